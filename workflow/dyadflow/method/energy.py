@@ -1,0 +1,91 @@
+"""The clustering energy of Brox and Malik, with its spatial term, and its minimisation."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import kmeans_plusplus
+
+from dyadflow.arrays import Floats, Ints
+from dyadflow.method.compiled import kernel
+
+EIGENVALUE_FLOOR = 1e-3
+DISTANCE_FLOOR = 1e-2
+STARTS = 4
+MOST_SWEEPS = 100
+
+
+class Energy:
+    """sum_a |v_a - mu_k(a)|^2_lambda + smoothness * sum_a sum_N(a) [k(a) != k(b)] / |v_a - v_b|."""
+
+    def __init__(
+        self, values: Floats, vectors: Floats, neighbours: sparse.csr_array, smoothness: float
+    ) -> None:
+        self.points = np.ascontiguousarray(vectors / np.sqrt(np.maximum(values, EIGENVALUE_FLOOR)))
+        a, b = neighbours.tocoo().coords
+        distances = np.maximum(np.linalg.norm(vectors[a] - vectors[b], axis=1), DISTANCE_FLOOR)
+        costs = sparse.csr_array((smoothness / distances, (a, b)), shape=neighbours.shape)
+        # A track that moves changes its own terms and those of the tracks it is a neighbour of.
+        self.cut_costs = sparse.csr_array(costs + costs.T)
+
+    def __call__(self, labels: Ints) -> float:
+        groups = (self.points[labels == label] for label in np.unique(labels))
+        scatter = sum(((group - group.mean(axis=0)) ** 2).sum() for group in groups)
+        cuts = self.cut_costs.tocoo()
+        return float(scatter + cuts.data[labels[cuts.row] != labels[cuts.col]].sum() / 2)
+
+    def minimise(self, groups: int, rng: np.random.Generator) -> Ints:
+        """Return the best labelling that single-track moves reach from several k-means starts."""
+        groups = min(groups, len(self.points))
+        starts = (self._k_means(groups, seed) for seed in rng.integers(2**31, size=STARTS))
+        return min((self._descend(labels, groups, 1.0) for labels in starts), key=self)
+
+    def _k_means(self, groups: int, seed: int) -> Ints:
+        centres, _ = kmeans_plusplus(self.points, groups, random_state=seed)
+        nearest = ((centres**2).sum(axis=1) - 2 * self.points @ centres.T).argmin(axis=1)
+        return self._descend(nearest, groups, 0.0)
+
+    def _descend(self, labels: Ints, groups: int, cut_weight: float) -> Ints:
+        offsets = self.cut_costs.indptr.astype(np.int64)
+        partners = self.cut_costs.indices.astype(np.int64)
+        costs = self.cut_costs.data * cut_weight
+        for _ in range(MOST_SWEEPS):
+            if not _move_single_tracks(self.points, labels, groups, offsets, partners, costs):
+                break
+        return labels
+
+
+@kernel
+def _move_single_tracks(
+    points: Floats, labels: Ints, groups: int, offsets: Ints, partners: Ints, costs: Floats
+) -> int:
+    """Move each track in turn to the group that lowers the energy most; count the moves."""
+    count, dimensions = points.shape
+    sums, sizes = np.zeros((groups, dimensions)), np.zeros(groups)
+    for track in range(count):
+        sizes[labels[track]] += 1
+        for axis in range(dimensions):
+            sums[labels[track], axis] += points[track, axis]
+
+    price, moves = np.zeros(groups), 0
+    for track in range(count):
+        own = labels[track]
+        if sizes[own] == 1:
+            continue
+        for group in range(groups):
+            size, distance = max(sizes[group], 1.0), 0.0
+            for axis in range(dimensions):
+                distance += (points[track, axis] - sums[group, axis] / size) ** 2
+            # The exact change in scatter, which allows for the shift of the group's centre.
+            price[group] = distance * sizes[group] / (sizes[group] + (-1 if group == own else 1))
+        for link in range(offsets[track], offsets[track + 1]):
+            price[labels[partners[link]]] -= costs[link]
+        best = own
+        for group in range(groups):
+            if price[group] < price[best] - 1e-9:
+                best = group
+        if best != own:
+            labels[track], moves = best, moves + 1
+            sizes[own], sizes[best] = sizes[own] - 1, sizes[best] + 1
+            for axis in range(dimensions):
+                sums[own, axis] -= points[track, axis]
+                sums[best, axis] += points[track, axis]
+    return moves

@@ -1,0 +1,53 @@
+"""Dense optical flow between consecutive frames.
+
+A flow field has shape (rows, columns, 2) and holds (u, v) in pixels of the frame. Its grid covers
+the whole frame but may be coarser than the frame's pixels.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from dyadflow.arrays import Floats, Image
+from dyadflow.parameters import TrajectoryParameters
+
+DIS_SMALLEST_GRID = 32  # DIS needs room for a pyramid of its 8 px patches
+STEPS_PER_PIXEL = 64
+
+
+def optical_flow(frames: Iterable[Image], parameters: TrajectoryParameters) -> Iterator[Floats]:
+    """Yield the flow from each grey frame to the next: one field fewer than there are frames.
+
+    Values are whole numbers of steps that fit 16 bits, so that a cache holds them without loss.
+    """
+    flows = _dis(frames, parameters.dis_stride) if parameters.flow == "dis" else _farneback(frames)
+    for flow in flows:
+        yield np.rint(flow * STEPS_PER_PIXEL).clip(-(2**15), 2**15 - 1) / STEPS_PER_PIXEL
+
+
+def _dis(frames: Iterable[Image], stride: int) -> Iterator[Floats]:
+    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    # The preset shrinks the frames and enlarges its result. Shrinking first saves the enlarging.
+    dis.setFinestScale(0)
+    for (before, cell), (after, _) in pairwise(_shrink(frame, stride) for frame in frames):
+        flow = dis.calc(before, after, None)  # type: ignore[call-overload]
+        yield cv2.transform(flow, np.diag(cell))  # type: ignore[misc]
+
+
+def _shrink(frame: Image, stride: int) -> tuple[cv2.typing.MatLike, tuple[float, float]]:
+    """Return the frame on the DIS grid, and the width and height of a cell in pixels."""
+    height, width = frame.shape
+    rows, columns = (max(round(side / stride), DIS_SMALLEST_GRID) for side in frame.shape)
+    small = cv2.resize(frame, (columns, rows), interpolation=cv2.INTER_AREA)
+    return small, (width / columns, height / rows)
+
+
+def _farneback(frames: Iterable[Image]) -> Iterator[Floats]:
+    farneback = cv2.FarnebackOpticalFlow.create(
+        numLevels=7, pyrScale=2**-0.5, winSize=10, numIters=2, polyN=7, polySigma=1.5
+    )
+    for before, after in pairwise(frames):
+        flow = farneback.calc(before, after, None)  # type: ignore[call-overload]
+        yield np.asarray(cv2.medianBlur(flow, 5), np.float32)

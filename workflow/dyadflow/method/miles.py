@@ -1,0 +1,77 @@
+"""MILES: multiple-instance learning via embedded instance selection (Chen, Bi and Wang 2006)."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from dyadflow.arrays import Floats
+from dyadflow.method.one_norm_svm import one_norm_svm
+
+
+class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Classify bags, each an array (instances, features) that may be empty.
+
+    A bag becomes its similarity to every training instance x_k, max_j exp(-|x_j - x_k|^2 / sigma2),
+    and a 1-norm SVM for each class against the rest selects a few of those as prototypes.
+    Unless `sigma2` is given, it is `width` times the mean squared distance from a training instance
+    to a training bag. `penalty` and `positive_weight` are the paper's lambda and mu.
+
+    After `fit`: `classes_`, `sigma2_`, `prototypes_` (prototypes, features), `weights_`
+    (classes, prototypes) and `biases_`. Each class's weights have a 1-norm of 1, which makes its
+    score a distance from its boundary, comparable with the other classes'.
+    """
+
+    def __init__(
+        self,
+        width: float = 1.0,
+        penalty: float = 0.02,
+        positive_weight: float = 0.5,
+        sigma2: float | None = None,
+    ) -> None:
+        self.width = width
+        self.penalty = penalty
+        self.positive_weight = positive_weight
+        self.sigma2 = sigma2
+
+    def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
+        instances = np.concatenate(bags)
+        distances = bag_distances(bags, instances)
+        finite = distances[np.isfinite(distances)]
+        self.sigma2_ = self.sigma2 or self.width * float(finite.mean() if finite.any() else 1)
+        similarities = np.exp(-distances / self.sigma2_)
+
+        self.classes_, indices = np.unique(labels, return_inverse=True)
+        machines = [
+            one_norm_svm(similarities, indices == index, self.penalty, self.positive_weight)
+            for index in range(len(self.classes_))
+        ]
+        weights, biases = map(np.array, zip(*machines, strict=True))
+        norms = np.where(weights.any(axis=1), abs(weights).sum(axis=1), 1)
+        selected = weights.any(axis=0)
+        self.prototypes_ = instances[selected]
+        self.weights_ = weights[:, selected] / norms[:, None]
+        self.biases_ = biases / norms
+        return self
+
+    def decision_function(self, bags: Sequence[Floats]) -> Floats:
+        """Return scores (bags, classes), positive on the class's side of its boundary."""
+        similarities = np.exp(-bag_distances(bags, self.prototypes_) / self.sigma2_)
+        return np.asarray(similarities @ self.weights_.T + self.biases_)
+
+    def predict(self, bags: Sequence[Floats]) -> NDArray[Any]:
+        return np.asarray(self.classes_[self.decision_function(bags).argmax(axis=1)])
+
+
+def bag_distances(bags: Sequence[Floats], instances: Floats) -> Floats:
+    """Return (bags, instances): the squared distance to the bag's nearest member, or infinity."""
+    instances = instances.astype(float)
+    lengths = np.vecdot(instances, instances)
+    distances = np.empty((len(bags), len(instances)))
+    for row, bag in zip(distances, bags, strict=True):
+        members = bag.astype(float)
+        squared = np.vecdot(members, members)[:, None] - 2 * members @ instances.T + lengths
+        row[:] = squared.min(axis=0, initial=np.inf).clip(0)
+    return distances

@@ -1,0 +1,92 @@
+"""The parameters of each stage. Their defaults are the `paper` preset."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number")
+    return value
+
+
+def _null_from_text(value: Any) -> Any:
+    # Snakemake's --config hands over every nested value as text.
+    return None if value in ("null", "None") else value
+
+
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Limit = Annotated[Whole | None, BeforeValidator(_null_from_text)]
+Candidates = Annotated[
+    tuple[Annotated[Number, Field(gt=0)], ...],
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    Field(min_length=1),
+    AfterValidator(lambda values: tuple(sorted(set(values)))),
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class TrajectoryParameters(Section):
+    flow: Literal["dis", "farneback"] = "dis"
+    dis_stride: Whole = Field(default=3, ge=1, le=16)
+    max_height: Limit = Field(default=None, ge=32)
+    scales: Whole = Field(default=8, ge=1, le=16)
+    spacing: Whole = Field(default=5, ge=1, le=32)
+    quality: Number = Field(default=0.001, gt=0, lt=1)
+    length: Whole = Field(default=15, ge=2, le=100)
+    max_tracks: Limit = Field(default=2000, ge=10)
+
+
+class ClusterParameters(Section):
+    groups: Whole = Field(default=5, ge=1, le=100)
+    neighbours: Whole = Field(default=12, ge=1, le=100)
+    partners: Whole = Field(default=24, ge=0, le=200)
+    variation_floor: Number = Field(default=5.0, gt=0)
+    eigenvectors: Whole = Field(default=10, ge=1, le=100)
+    smoothness: Number = Field(default=0.5, ge=0)
+    min_share: Number = Field(default=0.02, ge=0, lt=1)
+
+
+class DescriptorParameters(Section):
+    tunnel: Whole = Field(default=16, ge=2, le=32)
+    gradient_scale: Number = Field(default=0.05, gt=0)
+    orientation_scale: Number = Field(default=0.4, gt=0)
+    flow_scale: Number = Field(default=2.0, gt=0)
+    flow_gradient_scale: Number = Field(default=30.0, gt=0)
+    eigenvalue_floor: Number = Field(default=0.03, gt=0)
+
+
+class DictionaryParameters(Section):
+    atoms: Whole = Field(default=512, ge=2, le=8192)
+    sparsity: Whole = Field(default=6, ge=1, le=64)
+    iterations: Whole = Field(default=5, ge=1, le=1000)
+    samples: Whole = Field(default=12000, ge=100)
+    whitening: Number = Field(default=0.75, ge=0, le=1)
+
+
+class CodeParameters(Section):
+    sparsity: Whole = Field(default=6, ge=1, le=64)
+
+
+class ModelParameters(Section):
+    width: Candidates = (1.0,)
+    penalty: Candidates = (0.02,)
+    positive_weight: Number = Field(default=0.5, gt=0, lt=1)
+    inner_folds: Whole = Field(default=3, ge=2)
+
+
+class Parameters(Section):
+    """Everything that decides how a video is processed."""
+
+    seed: Whole = Field(default=0, ge=0, lt=2**32)
+    trajectories: TrajectoryParameters = TrajectoryParameters()
+    clusters: ClusterParameters = ClusterParameters()
+    descriptors: DescriptorParameters = DescriptorParameters()
+    dictionary: DictionaryParameters = DictionaryParameters()
+    codes: CodeParameters = CodeParameters()
+    model: ModelParameters = ModelParameters()
