@@ -1,0 +1,79 @@
+"""The typed config: which clips, which protocol, and the stages' parameters over a preset."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic_core import ErrorDetails
+
+from dyadflow.errors import DyadflowError, listed
+from dyadflow.evaluation.folds import Protocol
+from dyadflow.parameters import Parameters, Whole
+
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "paper": {},
+    # The method's constants in pixels suit frames of a few hundred lines, not today's cameras.
+    "default": {"trajectories": {"max_height": 360}},
+}
+FOLDER_NAME = re.compile(r"\w([\w .+=@,-]{0,98}[\w+=@,-])?")
+
+
+class Config(Parameters):
+    videos: str | None = Field(default=None, min_length=1)
+    name: str | None = None
+    preset: Literal["default", "paper"] = "default"
+    protocol: Protocol | None = None
+    folds: Whole = Field(default=5, ge=2)
+
+    @field_validator("name")
+    @classmethod
+    def _is_one_folder(cls, name: str | None) -> str | None:
+        if name is not None and not FOLDER_NAME.fullmatch(name):
+            raise ValueError("Input should be a folder's name: letters, digits, spaces and _.+=@,-")
+        return name
+
+    @property
+    def experiment(self) -> str:
+        """The folder under results/: `name`, or else named after the videos."""
+        if self.name or self.videos is None:
+            return self.name or "demo"
+        return re.sub(r"[^\w-]+", "_", Path(self.videos).resolve().stem) or "videos"
+
+
+def load_config(given: Mapping[str, Any], arguments: Iterable[str] = ()) -> Config:
+    """Validate `given` over its preset. `arguments` are the key=value pairs as they were typed."""
+    values = dict(given)
+    # Snakemake reads name=007 or videos=2024_05 as numbers, and videos= as not given.
+    for key, _, typed in (argument.partition("=") for argument in arguments):
+        if key in ("name", "videos") and not isinstance(values.get(key), str):
+            values[key] = typed
+    for stage, preset in PRESETS.get(str(values.get("preset", "default")), {}).items():
+        if isinstance(own := values.get(stage, {}), Mapping):
+            values[stage] = preset | dict(own)
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        faults = {fault["loc"][:2]: _explain(fault) for fault in reversed(error.errors())}
+        raise DyadflowError(listed("The config has faults:", sorted(faults.values()))) from None
+
+
+def _explain(fault: ErrorDetails) -> str:
+    key = ".".join(map(str, fault["loc"][:2]))
+    if fault["type"] == "extra_forbidden":
+        section = Config() if len(fault["loc"]) == 1 else getattr(Config(), str(fault["loc"][0]))
+        return f"{key}: unknown key; {_suggestion(str(fault['loc'][-1]), section)}"
+    cause = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "string_type":
+        cause = "Input should be text, in quotes"
+    if fault["type"] == "model_type":
+        cause = "Input should be a mapping of parameters, as in dictionary: {atoms: 128}"
+    return f"{key}: {cause} (got {fault['input']!r})"
+
+
+def _suggestion(key: str, section: BaseModel) -> str:
+    known = list(type(section).model_fields)
+    close = get_close_matches(key, known, n=1)
+    return f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"

@@ -1,0 +1,1 @@
+"""Where labelled clips come from: folders, clip sheets, UT-Interaction and the demo."""

@@ -1,0 +1,45 @@
+"""From the `videos` setting to a list of named clips."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from dyadflow.data.clip import Clip
+from dyadflow.data.folders import clips_by_subfolder, find_videos
+from dyadflow.data.sheet import read_sheet
+from dyadflow.data.ut_interaction import ut_clips
+from dyadflow.errors import DyadflowError
+from dyadflow.storage.tables import TABLE_SUFFIXES
+
+
+def find_clips(source: Path) -> list[Clip]:
+    """Read a clip sheet, a UT-Interaction folder or a folder with a subfolder a class."""
+    if not source.exists():
+        raise DyadflowError(f"videos: there is no file or folder {source}")
+    if not source.is_dir():
+        if source.suffix.lower() not in TABLE_SUFFIXES:
+            raise DyadflowError(f"videos: {source} is no folder or clip sheet (CSV, TSV, xlsx).")
+        return read_sheet(source)
+    if (source / "clips.csv").is_file():
+        return read_sheet(source / "clips.csv")
+    if not (videos := find_videos(source)):
+        raise DyadflowError(f"videos: there are no videos in {source}")
+    return ut_clips(source, videos) or clips_by_subfolder(source, videos)
+
+
+def with_names(clips: list[Clip]) -> list[Clip]:
+    """Name each clip after its file, with its folders in front if that alone is not unique."""
+    stems = Counter(clip.path.stem for clip in clips)
+    paths = [clip.path.absolute() for clip in clips]
+    root = os.path.commonpath([path.parent for path in paths])
+    named: dict[str, Clip] = {}
+    for clip, path in zip(clips, paths, strict=True):
+        parts = path.relative_to(root).with_suffix("").parts
+        name = wanted = path.stem if stems[path.stem] == 1 else "__".join(parts)
+        copy = 1
+        while name in named:
+            copy += 1
+            name = f"{wanted} ({copy})"
+        named[name] = replace(clip, name=name)
+    return list(named.values())

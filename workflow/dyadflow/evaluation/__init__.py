@@ -1,0 +1,1 @@
+"""Who is tested on whom, and how the answers are scored."""

@@ -1,0 +1,54 @@
+"""Run steps in warm worker processes: starting Python for each job would cost more than the job."""
+
+import json
+import time
+import traceback
+from collections import deque
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from loky import ProcessPoolExecutor
+from loky.process_executor import TerminatedWorkerError
+
+from dyadflow.errors import DyadflowError
+
+# Snakemake fills the cores with jobs, so each job keeps to one thread.
+ONE_THREAD = dict.fromkeys(
+    (
+        *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"),
+        *("NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"),
+    ),
+    "1",
+)
+IDLE_SECONDS = 60  # after which a worker leaves, also one whose run was killed
+
+# A pool for each running job, since a worker that dies takes every job in its pool with it.
+_idle_pools: deque[ProcessPoolExecutor] = deque()
+
+
+def run_in_worker(step: str, log: Path, arguments: dict[str, Any]) -> None:
+    """Call `dyadflow.steps.<step>.run(**arguments)` in a worker, and wait for it."""
+    try:
+        pool = _idle_pools.pop()
+    except IndexError:
+        pool = ProcessPoolExecutor(max_workers=1, env=ONE_THREAD, timeout=IDLE_SECONDS)
+    job = pool.submit(_run_logged, step, log, arguments)
+    if isinstance(job.exception(), TerminatedWorkerError):
+        raise DyadflowError(
+            f"A worker died in the {step} stage, perhaps for lack of memory. "
+            "Run again to carry on, with fewer --cores if it recurs."
+        )
+    _idle_pools.append(pool)
+    job.result()
+
+
+def _run_logged(step: str, log: Path, arguments: dict[str, Any]) -> None:
+    wall, cpu = time.perf_counter(), time.process_time()
+    try:
+        import_module(f"dyadflow.steps.{step}").run(**arguments)
+    except Exception:
+        log.write_text(traceback.format_exc(), encoding="utf-8")
+        raise
+    took = {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
+    log.write_text(json.dumps({"step": step, **took}) + "\n", encoding="utf-8")

@@ -1,0 +1,64 @@
+"""HDF5 files that explain themselves: dims and units on each array, provenance on each file."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+from numpy.typing import NDArray
+
+from dyadflow import __version__
+from dyadflow.errors import DyadflowError
+from dyadflow.parameters import Parameters
+from dyadflow.storage.atomic import atomic
+from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
+
+
+@contextmanager
+def create(path: Path, stage: str, parameters: Parameters, source: str) -> Iterator[h5py.File]:
+    """Open a new artifact, which appears at `path` when it is complete."""
+    # Each file has one writer and is never changed, and locks fail on network file systems.
+    with atomic(path) as scratch, h5py.File(scratch, "w", locking=False) as file:
+        file.attrs.update(
+            stage=stage,
+            format_version=FORMAT_VERSION,
+            dyadflow_version=__version__,
+            parameters=parameters.model_dump_json(exclude_unset=True),
+            source=source,
+        )
+        yield file
+
+
+def add(group: h5py.Group, name: str, array: NDArray[Any], dims: str, units: str) -> None:
+    group.create_dataset(name, data=array).attrs.update(dims=dims, units=units)
+
+
+@contextmanager
+def opened(path: Path, stage: str) -> Iterator[h5py.File]:
+    """Open an artifact of `stage` for reading, and refuse any other file."""
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            if file.attrs.get("stage") != stage:
+                raise DyadflowError(f"{path} is not a dyadflow {stage} file.")
+            check_format_version(path, file.attrs["format_version"])
+            yield file
+    except OSError as error:
+        raise DyadflowError(f"{path} cannot be read; delete it to remake it. ({error})") from None
+
+
+def read(path: Path, stage: str) -> dict[str, NDArray[Any]]:
+    """Return all the arrays of one clip's artifact."""
+    with opened(path, stage) as file:
+        return {name: dataset[()] for name, dataset in file.items()}
+
+
+def write_links(path: Path, stage: str, targets: Mapping[str, tuple[Path, str]]) -> None:
+    """Write a file whose groups are relative links to groups in other artifacts of `stage`."""
+    with opened(next(iter(targets.values()))[0], stage) as first:
+        parameters = Parameters.model_validate_json(first.attrs["parameters"])
+    with create(path, stage, parameters, source="clip_index.csv") as file:
+        for name, (target, group) in targets.items():
+            relative = Path(os.path.relpath(target, path.parent)).as_posix()
+            file[name] = h5py.ExternalLink(relative, group)

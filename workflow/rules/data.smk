@@ -1,0 +1,25 @@
+# The two data sets that the workflow can provide itself.
+
+import os
+
+from dyadflow.planning.experiment import DEMO
+from dyadflow.planning.plan import UT_DOWNLOAD
+
+
+rule demo_clip:
+    output:
+        output=DEMO / "{clip}.mp4",
+    log:
+        DEMO / "{clip}.log",
+    run:
+        plan.run(rule, input, output, log)
+
+
+checkpoint download:
+    output:
+        output=directory(UT_DOWNLOAD),
+    log:
+        UT_DOWNLOAD.with_suffix(".log"),
+    localrule: True
+    run:
+        plan.run(rule, input, output, log, mirror=os.environ.get("DYADFLOW_UT_MIRROR"))
