@@ -46,7 +46,7 @@ class ClusterParameters(Section):
     groups: Whole = Field(default=5, ge=1, le=100)
     neighbours: Whole = Field(default=12, ge=1, le=100)
     partners: Whole = Field(default=24, ge=0, le=200)
-    variation_floor: Number = Field(default=5.0, gt=0)
+    variation_floor: Number = Field(default=0.8, gt=0)
     eigenvectors: Whole = Field(default=10, ge=1, le=100)
     smoothness: Number = Field(default=0.5, ge=0)
     min_share: Number = Field(default=0.02, ge=0, lt=1)

@@ -79,6 +79,6 @@ def _squared_distances(
             for step in range(t, t + span):
                 sigma_a += variation[a, step + lag]
                 sigma_b += variation[b, step]
-            worst = max(worst, difference / max(min(sigma_a, sigma_b), floor) ** 2)
+            worst = max(worst, difference / max(min(sigma_a, sigma_b), floor * span) ** 2)
         distances[pair] = apart * worst / SPAN
     return distances

@@ -11,7 +11,8 @@ from dyadflow.method.compiled import kernel
 from dyadflow.method.omp import omp
 
 POWER_STEPS = 2
-TWIN_COSINE = 0.99
+TWIN_COSINE = 0.95
+IDLE_SHARE = 0.2  # of the median atom's energy
 
 
 class KSVD(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -39,9 +40,10 @@ class KSVD(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             residuals = signals - codes @ atoms
             offsets, users = codes.indptr.astype(np.int64), codes.indices.astype(np.int64)
             update_atoms(atoms, residuals, offsets, users, codes.data, POWER_STEPS)
-            # An atom that is unused, or repeats another, restarts at a badly explained signal.
+            # An atom that does little, or repeats another, restarts at a badly explained signal.
             twins = (np.triu(abs(atoms @ atoms.T), k=1) > TWIN_COSINE).any(axis=0)
-            wasted = np.flatnonzero(twins | (np.diff(offsets) == 0))
+            energies = codes.power(2).sum(axis=0)
+            wasted = np.flatnonzero(twins | (energies <= IDLE_SHARE * np.median(energies)))
             _overwrite(atoms, wasted, signals, np.argsort(-np.vecdot(residuals, residuals)))
         self.components_ = atoms
         return self

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import orthogonal_mp
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, normalize
+
+from dyadflow.errors import DyadflowError
+from dyadflow.method.codes import encode_clip
+from dyadflow.method.dictionary import learn_dictionary
+from dyadflow.method.ksvd import KSVD, update_atoms
+from dyadflow.method.omp import omp
+from dyadflow.parameters import CodeParameters, DictionaryParameters
+
+
+def unit_vectors(count, size, seed):
+    return normalize(np.random.default_rng(seed).normal(size=(count, size)))
+
+
+@pytest.mark.parametrize("sparsity", [1, 3, 8])
+def test_omp_agrees_with_scikit_learn(sparsity):
+    atoms, signals = unit_vectors(101, 30, seed=0), unit_vectors(1100, 30, seed=1)
+    expected = orthogonal_mp(atoms.T, signals.T, n_nonzero_coefs=sparsity).T
+    np.testing.assert_allclose(omp(signals, atoms, sparsity).toarray(), expected, atol=1e-4)
+
+
+def test_omp_stops_when_nothing_is_left_to_explain():
+    atoms = unit_vectors(4, 3, seed=0)[[0, 0, 1, 2, 3]]
+    signals = np.array([np.zeros(3), 2 * atoms[2], [1, 2, 3]])
+    codes = omp(signals, atoms, sparsity=8)
+    assert np.diff(codes.indptr).tolist() == [0, 1, 3]
+    assert codes @ atoms == pytest.approx(signals, abs=1e-4)
+
+
+def test_atom_update_converges_to_the_singular_value_decomposition():
+    atoms, signals = (
+        unit_vectors(6, 5, seed=0).astype("f4"),
+        unit_vectors(80, 5, seed=1).astype("f4"),
+    )
+    codes = omp(signals, atoms, 2).tocsc()
+    expected, weights = atoms.astype(float), codes.toarray().astype(float)
+    for k in range(6):
+        users = np.flatnonzero(weights[:, k])
+        weights[users, k] = 0
+        u, s, vt = np.linalg.svd(signals[users] - weights[users] @ expected)
+        expected[k], weights[users, k] = vt[0], s[0] * u[:, 0]
+
+    residuals = signals - codes @ atoms
+    update_atoms(
+        atoms, residuals, codes.indptr.astype(int), codes.indices.astype(int), codes.data, 200
+    )
+    assert abs(np.vecdot(atoms, expected)) == pytest.approx(1, abs=1e-4)
+    assert residuals == pytest.approx(signals - weights @ expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("decibels", [np.inf, 20])
+@pytest.mark.parametrize("seed", range(3))
+def test_ksvd_recovers_a_planted_dictionary(decibels, seed):
+    rng = np.random.default_rng(seed)
+    planted = unit_vectors(50, 20, seed=100 + seed)
+    signals = np.array([rng.normal(size=3) @ rng.choice(planted, 3, False) for _ in range(1500)])
+    signals += rng.normal(size=signals.shape) * signals.std() * 10 ** (-decibels / 20)
+    learned = KSVD(atoms=50, sparsity=3, iterations=80, random_state=seed).fit(signals).components_
+    assert (1 - abs(planted @ learned.T).max(axis=1) < 0.01).sum() >= 46
+
+
+def test_ksvd_works_in_a_pipeline_with_fewer_signals_than_atoms():
+    signals = np.vstack([unit_vectors(5, 8, seed=0), np.zeros(8)])
+    pipeline = make_pipeline(Normalizer(), KSVD(atoms=16, sparsity=2))
+    codes, atoms = pipeline.fit_transform(signals), pipeline[-1].components_
+    assert np.linalg.norm(atoms, axis=1) == pytest.approx(1, abs=1e-5)
+    assert codes @ atoms == pytest.approx(signals, abs=1e-4)
+
+
+@pytest.fixture
+def descriptors():
+    rng = np.random.default_rng(0)
+    return (rng.normal(size=(600, 10)) * np.arange(1, 11) + 5).astype(np.float32)
+
+
+def test_full_whitening_gives_unit_covariance(descriptors):
+    dictionary = learn_dictionary([descriptors], 1, DictionaryParameters(atoms=20, whitening=1), 0)
+    whitened = (descriptors - dictionary.mean) @ dictionary.whitening
+    assert whitened.mean(axis=0) == pytest.approx(0, abs=1e-4)
+    assert np.cov(whitened.T) == pytest.approx(np.eye(10), abs=0.01)
+
+
+def test_an_instance_is_the_normalised_mean_code_of_its_group(descriptors):
+    dictionary = learn_dictionary([descriptors], 1, DictionaryParameters(atoms=20), 0)
+    groups = np.arange(600) % 7 // 3
+    signals = normalize((descriptors - dictionary.mean) @ dictionary.whitening).astype(float)
+    codes = orthogonal_mp(dictionary.atoms.T.astype(float), signals.T, n_nonzero_coefs=3).T
+    expected = normalize([codes[groups == group].mean(axis=0) for group in range(3)])
+    found = encode_clip(descriptors, groups, dictionary, CodeParameters(sparsity=3))
+    assert found == pytest.approx(expected, abs=1e-4)
+    assert encode_clip(descriptors[:0], groups[:0], dictionary, CodeParameters()).shape == (0, 20)
+
+
+def test_training_clips_without_motion_are_refused(descriptors):
+    with pytest.raises(DyadflowError, match="No motion"):
+        learn_dictionary([descriptors[:0]] * 3, 3, DictionaryParameters(), 0)

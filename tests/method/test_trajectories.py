@@ -1,0 +1,117 @@
+import cv2
+import numpy as np
+import pytest
+from scenes import sliding_frames, texture
+from scipy import ndimage
+
+from dyadflow.method.flow import optical_flow
+from dyadflow.method.pyramid import pyramid
+from dyadflow.method.trajectories import (
+    dense_trajectories,
+    flow_variation,
+    passes_pruning,
+    thinned,
+)
+from dyadflow.parameters import TrajectoryParameters
+from dyadflow.storage.video import read_frames
+
+
+def track(frames, **settings):
+    parameters = TrajectoryParameters(**{"max_tracks": None} | settings)
+    return dense_trajectories(frames, optical_flow(frames, parameters), parameters)
+
+
+def plain_pruning(points):
+    spread, steps = points.std(axis=0), np.linalg.norm(np.diff(points, axis=0), axis=1)
+    jumps = steps.max() > 20 and steps.max() > 0.7 * steps.sum()
+    return not ((spread < np.sqrt(3)).all() or (spread > 50).any() or jumps)
+
+
+def plain_trajectories(frames, flows, scale, length):
+    """The tracks of one scale, followed one by one."""
+    size = np.array(frames[0].shape[::-1])
+    live, finished = [], []
+    for frame, flow in zip(frames, flows, strict=True):
+        image = pyramid(frame, scale + 1)[scale]
+        zoom = image.shape[::-1] / size
+        strength = cv2.cornerMinEigenVal(image, 3, ksize=3)
+        taken = {tuple((path[-1] + 0.5) * zoom // 5) for path in live}
+        for row, column in np.ndindex(image.shape[0] // 5, image.shape[1] // 5):
+            x, y = 5 * column + 2, 5 * row + 2
+            if (column, row) not in taken and strength[y, x] > 0.001 * strength.max():
+                live.append([(np.array([x, y]) + 0.5) / zoom - 0.5])
+        for path in live:
+            x, y = (path[-1] + 0.5) * flow.shape[1::-1] / size - 0.5
+            step = ndimage.map_coordinates(flow, [[y, y], [x, x], [0, 1]], order=1, mode="nearest")
+            path.append(path[-1] + step)
+        live = [path for path in live if ((path[-1] > -0.5) & (path[-1] < size - 0.5)).all()]
+        finished += [np.array(path) for path in live if len(path) > length]
+        live = [path for path in live if len(path) <= length]
+    return np.array([path for path in finished if plain_pruning(path)])
+
+
+@pytest.mark.parametrize("scale", [0, 1])
+def test_tracker_agrees_with_following_points_one_by_one(scale):
+    rng = np.random.default_rng(0)
+    frames = [texture(48, 60, seed) for seed in range(12)]
+    for frame in frames:
+        frame[:15] = 100  # nothing to seed here
+    flows = rng.normal([0.9, -0.3], 0.8, (12, 16, 20, 2)).astype(np.float32)
+    tracks = dense_trajectories(frames, flows, TrajectoryParameters(length=6, max_tracks=None))
+    found, expected = (
+        tracks.points[tracks.scale == scale],
+        plain_trajectories(frames, flows, scale, 6),
+    )
+    assert len(found) == len(expected) > 20
+    gaps = abs(found[:, None] - expected).max(axis=(2, 3))
+    assert gaps.min(axis=0).max() < 1e-3
+
+
+@pytest.mark.parametrize("flow", ["dis", "farneback"])
+def test_tracks_of_every_scale_follow_a_sliding_texture(flow):
+    tracks = track(sliding_frames(18, 2, -1, 120, 160), flow=flow)
+    assert set(tracks.scale) == {0, 1, 2, 3}
+    assert (tracks.start.min(), tracks.start.max()) == (0, 2)
+    assert (np.diff(tracks.start) >= 0).all()
+    for scale in range(4):
+        steps = np.diff(tracks.points[tracks.scale == scale], axis=1)
+        assert np.median(steps, axis=(0, 1)) == pytest.approx([2, -1], abs=0.15)
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [sliding_frames(20, 0, 0), sliding_frames(15, 2, 0), [np.zeros((32, 32), np.uint8)] * 20],
+    ids=["still", "short", "black"],
+)
+def test_clips_with_nothing_to_track_give_no_tracks(frames):
+    assert track(frames).points.shape == (0, 16, 2)
+
+
+def test_pruning_agrees_with_its_definition():
+    rng = np.random.default_rng(0)
+    steps = rng.normal(size=(600, 16, 2)) * rng.choice([0.3, 1, 3, 30], (600, 1, 1))
+    steps[::3, 7] += 40
+    paths = steps.cumsum(axis=1).astype(np.float32)
+    expected = [plain_pruning(path) for path in paths]
+    assert [passes_pruning(path) for path in paths] == expected
+    assert 100 < sum(expected) < 500
+
+
+def test_flow_variation_is_the_local_standard_deviation():
+    flow = np.random.default_rng(0).normal(size=(20, 30, 2)).astype(np.float32)
+    expected = np.sqrt(flow[9:12, 14:17].var(axis=(0, 1)).sum())
+    assert flow_variation(flow, frame_width=120)[10, 15] == pytest.approx(expected, rel=1e-4)
+
+
+def test_the_cap_is_shared_equally_by_the_scales_as_far_as_they_last():
+    scales = np.random.default_rng(0).permutation(np.repeat([0, 1, 3], [1000, 300, 20]))
+    kept = thinned(scales, 220)
+    assert np.bincount(scales[kept]).tolist() == [100, 100, 0, 20]
+    assert (np.diff(kept) > 0).all()
+    assert np.median(kept) == pytest.approx(len(scales) / 2, rel=0.1)
+    assert len(thinned(scales, 5000)) == len(scales)
+
+
+def test_track_count_is_near_that_of_the_reference_program(data):
+    frames = list(read_frames(data / "ut-interaction/segmented_set1/0_1_4.avi"))
+    assert len(track(frames, flow="farneback")) == pytest.approx(17_676, rel=0.15)
