@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import straight_tracks
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
@@ -13,6 +12,7 @@ from dyadflow.method.embedding import BACKGROUND_AFFINITY, spectral_embedding
 from dyadflow.method.energy import DISTANCE_FLOOR, Energy
 from dyadflow.method.tracks import WEEDED
 from dyadflow.parameters import ClusterParameters
+from scenes import straight_tracks
 
 
 def moving_objects(count, frames, seed=0):

@@ -3,7 +3,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from scenes import straight_tracks, texture
 from scipy import linalg
 
 from dyadflow.method.descriptors import describe_tracks, log_euclidean
@@ -11,6 +10,7 @@ from dyadflow.method.pixel_features import pixel_features
 from dyadflow.method.pyramid import pyramid
 from dyadflow.method.tunnels import tunnel_covariances
 from dyadflow.parameters import DescriptorParameters
+from scenes import straight_tracks, texture
 
 
 def plain_features(image, flow):

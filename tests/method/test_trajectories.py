@@ -1,7 +1,6 @@
 import cv2
 import numpy as np
 import pytest
-from scenes import sliding_frames, texture
 from scipy import ndimage
 
 from dyadflow.method.flow import optical_flow
@@ -14,6 +13,7 @@ from dyadflow.method.trajectories import (
 )
 from dyadflow.parameters import TrajectoryParameters
 from dyadflow.storage.video import read_frames
+from scenes import sliding_frames, texture
 
 
 def track(frames, **settings):

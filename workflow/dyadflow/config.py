@@ -18,7 +18,7 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     # The method's constants in pixels suit frames of a few hundred lines, not today's cameras.
     "default": {"trajectories": {"max_height": 360}},
 }
-FOLDER_NAME = re.compile(r"\w([\w .+=@,-]{0,98}[\w+=@,-])?")
+FOLDER_NAME = re.compile(r"(?![.\s])[^/\\{}\x00-\x1f]{1,60}")
 
 
 class Config(Parameters):
@@ -32,7 +32,9 @@ class Config(Parameters):
     @classmethod
     def _is_one_folder(cls, name: str | None) -> str | None:
         if name is not None and not FOLDER_NAME.fullmatch(name):
-            raise ValueError("Input should be a folder's name: letters, digits, spaces and _.+=@,-")
+            raise ValueError(
+                "Input should be a folder's name: up to 60 characters, no leading dot, none of /\\{}"
+            )
         return name
 
     @property

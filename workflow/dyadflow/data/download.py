@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Mapping
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
+from urllib.error import HTTPError
 from urllib.request import urlopen
 from zipfile import BadZipFile, ZipFile
 
@@ -46,6 +47,9 @@ def _fetch(url: str) -> bytes:
     try:
         with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
             return bytes(response.read(MOST_BYTES))
+    except HTTPError as error:
+        with error:  # it holds the connection open
+            raise _failure(url, f"the server answered {error.code} {error.reason}") from None
     except (OSError, HTTPException, ValueError) as error:
         raise _failure(url, str(getattr(error, "reason", error))) from None
 

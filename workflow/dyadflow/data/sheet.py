@@ -1,6 +1,7 @@
 """Clip sheets: a row a clip."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 from dyadflow.data.clip import Clip
 from dyadflow.errors import DyadflowError, listed
@@ -27,9 +28,9 @@ def read_sheet(sheet: Path) -> list[Clip]:
     clips, faults = [], []
     first_spellings: dict[tuple[str, str], str] = {}
     for number, row in rows.items():
-        cells = {column: row[column] for column in columns}
+        cells = {column: normalize("NFC", row[column]) for column in columns if column != "path"}
         cells["split"] = cells.get("split", "").lower()
-        path = sheet.parent / cells.pop("path").replace("\\", "/")
+        path = _locate(sheet.parent, row["path"].replace("\\", "/"))
         causes = [f"the {column} is empty" for column in columns if not row[column]]
         if row["path"] and not path.is_file():
             causes.append(f"there is no file {path}")
@@ -44,3 +45,11 @@ def read_sheet(sheet: Path) -> list[Clip]:
     if faults:
         raise DyadflowError(listed(f"{sheet} has faults:", faults))
     return clips
+
+
+def _locate(folder: Path, typed: str) -> Path:
+    # macOS stores an accented letter as two characters, and most other systems as one.
+    spellings = [
+        folder / text for text in (typed, normalize("NFC", typed), normalize("NFD", typed))
+    ]
+    return next((path for path in spellings if path.is_file()), spellings[0])

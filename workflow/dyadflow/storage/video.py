@@ -13,6 +13,7 @@ from dyadflow.errors import DyadflowError
 from dyadflow.storage.atomic import atomic
 
 SMALLEST_SIDE = 32
+DURATION_SLACK = 0.5  # seconds
 
 
 def read_frames(path: Path, max_height: int | None = None) -> Iterator[Image]:
@@ -48,11 +49,21 @@ def _decoded(path: Path) -> Iterator[av.VideoFrame]:
             if not isinstance(stream, av.VideoStream):
                 raise DyadflowError(f"{path} holds no video stream.")
             stream.thread_count = 1
-            for packet in container.demux(stream):
-                frames = stream.decode(packet)
-                if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
-                    raise DyadflowError(f"{path} is damaged: it is cut off or holds corrupt data.")
-                yield from frames
+            end = 0.0
+            for packet in container.demux():
+                if packet.pts is not None:
+                    end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+                if packet.stream is stream:
+                    frames = stream.decode(packet)
+                    if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
+                        raise DyadflowError(f"{path} is cut off or holds corrupt data.")
+                    yield from frames
+            # Matroska and WebM files flag no packet where they are cut off: they just end early.
+            declared = (container.duration or 0) / av.time_base
+            if "matroska" in container.format.name and end < declared - DURATION_SLACK:
+                raise DyadflowError(
+                    f"{path} is cut off at {end:.1f} of its {declared:.1f} seconds."
+                )
     except av.FFmpegError as error:
         raise DyadflowError(f"{path} cannot be read as video: {error.strerror}.") from None
 

@@ -1,0 +1,97 @@
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from dyadflow.data.clip import Clip
+from dyadflow.errors import DyadflowError
+from dyadflow.evaluation.folds import default_protocol, final_fold, make_folds
+
+
+def clip(name, label, group="", subset="", split=""):
+    return Clip(Path(name), label, group, subset, split, name=name, key=f"key of {name}")
+
+
+GROUPED = [
+    clip(
+        f"{subset}{group}{label}",
+        label,
+        f"{subset}{group}",
+        subset,
+        "test" if group == "1" else "train",
+    )
+    for subset, group, label in product("xy", "1234", "abc")
+]
+UNGROUPED = [clip(f"{label}{number}", label) for label, number in product("ab", range(10))]
+
+
+def folds_of(clips, protocol):
+    return make_folds(clips, protocol, parts=5, seed=0)
+
+
+def test_the_default_protocol_follows_the_groups():
+    assert default_protocol(GROUPED) == "leave-one-group-out"
+    assert default_protocol(UNGROUPED) == "k-fold"
+
+
+@pytest.mark.parametrize(
+    ("protocol", "count", "tested"),
+    [("leave-one-group-out", 8, 24), ("k-fold", 8, 24), ("leave-one-out", 24, 24), ("split", 2, 6)],
+)
+def test_folds_divide_one_subset_each(protocol, count, tested):
+    folds = folds_of(GROUPED, protocol)
+    tests = [clip for fold in folds for clip in fold.test]
+    assert (len(folds), len(tests), len(set(tests))) == (count, tested, tested)
+    for fold in folds:
+        assert len(fold.train + fold.test) == len(set(fold.train + fold.test)) == 12
+        assert len({clip.subset for clip in fold.train + fold.test}) == 1
+        shared = {clip.group for clip in fold.train} & {clip.group for clip in fold.test}
+        assert bool(shared) == (protocol == "leave-one-out")
+
+
+def test_k_fold_is_stratified_and_follows_the_seed_but_not_the_order():
+    def tests(clips, seed):
+        return [fold.test for fold in make_folds(clips, "k-fold", 5, seed)]
+
+    assert [sorted(c.label for c in test) for test in tests(UNGROUPED, 0)] == [list("aabb")] * 5
+    assert tests(UNGROUPED, 0) == tests(UNGROUPED[::-1], 0) != tests(UNGROUPED, 1)
+
+
+@pytest.mark.parametrize("protocol", ["leave-one-group-out", "k-fold", "leave-one-out", "split"])
+def test_a_copy_of_a_test_clip_is_never_trained_on(protocol):
+    copy = replace(GROUPED[0], name="copy", group="x2", split="train")
+    for fold in folds_of([*GROUPED, copy], protocol):
+        assert not {clip.key for clip in fold.train} & {clip.key for clip in fold.test}
+
+
+def test_none_only_trains():
+    assert folds_of(GROUPED, "none") == []
+    assert set(final_fold(GROUPED).train) == set(GROUPED)
+
+
+@pytest.mark.parametrize(
+    ("clips", "protocol", "message"),
+    [
+        (UNGROUPED, "leave-one-group-out", "needs a `group` column"),
+        (UNGROUPED, "split", "needs a `split` column"),
+        ([clip("1", "a"), clip("2", "b")], "k-fold", "two or more clips of each class"),
+        ([*UNGROUPED, clip("rare", "z")], "k-fold", "no training clip of 'z'"),
+        ([*GROUPED, clip("more", "a", "x1", "x", "train")], "split", "both train and test rows"),
+        (
+            [*GROUPED, clip("1", "a", "", "z"), clip("2", "a", "", "z")],
+            "leave-one-out",
+            "one class",
+        ),
+    ],
+)
+def test_misleading_evaluations_are_refused(clips, protocol, message):
+    with pytest.raises(DyadflowError, match=message):
+        folds_of(clips, protocol)
+
+
+def test_one_class_or_one_video_with_two_labels_is_refused():
+    with pytest.raises(DyadflowError, match="two classes are needed"):
+        final_fold(UNGROUPED[:10])
+    with pytest.raises(DyadflowError, match="several labels"):
+        final_fold([*UNGROUPED, replace(UNGROUPED[0], label="b")])

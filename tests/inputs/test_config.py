@@ -1,0 +1,96 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+from dyadflow.config import Config, load_config
+from dyadflow.errors import DyadflowError
+from dyadflow.planning.cache import stages
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"vidoes": "clips"}, "vidoes: unknown key; did you mean videos?"),
+        ({"dictionary": {"atom": 8}}, "dictionary.atom: unknown key; did you mean atoms?"),
+        ({"dictionary": {"atoms": 1}}, "dictionary.atoms: Input should be greater"),
+        ({"dictionary": {"atoms": 6.5}}, "dictionary.atoms: Input should be a valid integer"),
+        ({"dictionary": 64}, "dictionary: Input should be a mapping"),
+        ({"codes": {"sparsity": True}}, "codes.sparsity: Input should be a number"),
+        ({"clusters": {"smoothness": "nan"}}, "clusters.smoothness: Input should be a finite"),
+        ({"trajectories": {"flow": "tvl1"}}, "trajectories.flow: Input should be 'dis' or"),
+        ({"model": {"penalty": [0.1, -1]}}, "model.penalty: Input should be greater than 0"),
+        ({"model": {"width": []}}, "model.width: "),
+        ({"preset": "best"}, "preset: Input should be 'default' or 'paper'"),
+        ({"protocol": "loo"}, "protocol: Input should be"),
+        ({"name": 7}, "name: Input should be text"),
+        *(
+            ({"name": name}, "name: Input should be a folder")
+            for name in ["..", "a/b", ".cache", "{x}"]
+        ),
+    ],
+)
+def test_faults_are_refused_by_name(given, message):
+    with pytest.raises(DyadflowError, match=re.escape(message)):
+        load_config(given)
+
+
+def test_all_faults_come_in_one_message():
+    with pytest.raises(DyadflowError, match=r"(?s)folds:.*seed:"):
+        load_config({"seed": -1, "folds": 1})
+
+
+def test_own_values_go_over_the_preset():
+    assert load_config({"preset": "paper"}).trajectories.max_height is None
+    assert load_config({"trajectories": {"scales": 2}}).trajectories.max_height == 360
+    assert load_config({"trajectories": {"max_height": "null"}}).trajectories.max_height is None
+
+
+def test_names_stay_as_they_were_typed():
+    config = load_config({"name": 7, "videos": 202405}, ["name=007", "videos=2024_05"])
+    assert (config.name, config.videos) == ("007", "2024_05")
+    with pytest.raises(DyadflowError, match="videos"):
+        load_config({"videos": None}, ["videos="])
+
+
+def test_an_unnamed_experiment_is_named_after_its_videos():
+    assert load_config({}).experiment == "demo"
+    assert load_config({"videos": "data/my {clips}.csv"}).experiment == "my_clips_"
+
+
+def folders(**given):
+    return {name: stage.folder for name, stage in stages(load_config(given)).items()}
+
+
+def test_spelling_and_order_do_not_change_the_cache():
+    one = folders(clusters={"smoothness": 1, "groups": "4"}, model={"width": [2, 1]}, name="a")
+    assert one == folders(model={"width": [1.0, 2]}, clusters={"groups": 4, "smoothness": 1.0})
+
+
+@pytest.mark.parametrize(
+    ("given", "first"),
+    [
+        ({"trajectories": {"flow": "farneback"}}, "flow"),
+        ({"trajectories": {"max_tracks": 99}}, "trajectories"),
+        ({"seed": 1}, "clusters"),
+        ({"descriptors": {"tunnel": 8}}, "descriptors"),
+        ({"dictionary": {"atoms": 8}}, "dictionary"),
+        ({"codes": {"sparsity": 1}}, "codes"),
+        ({"model": {"width": 3}}, "model"),
+    ],
+)
+def test_a_parameter_moves_its_stage_and_those_after_it(given, first):
+    before, after = folders(), folders(**given)
+    order = list(before)
+    assert [name for name in order if before[name] != after[name]] == order[order.index(first) :]
+
+
+def test_the_reference_gives_every_key_with_its_default():
+    reference = (Path(__file__).parents[2] / "config/README.md").read_text()
+    documented = dict(re.findall(r"^\| `([\w.]+)` \| `(.+?)` \|", reference, re.MULTILINE))
+    defaults = {}
+    for key, value in Config().model_dump(mode="json").items():
+        is_stage = isinstance(value, dict)
+        defaults |= {f"{key}.{name}": value[name] for name in value} if is_stage else {key: value}
+    assert {key: yaml.safe_load(text) for key, text in documented.items()} == defaults

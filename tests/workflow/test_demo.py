@@ -1,0 +1,78 @@
+import csv
+import json
+
+import h5py
+import numpy as np
+import pytest
+
+from dyadflow import load_model
+from dyadflow.demo import INTERACTIONS
+from dyadflow.demo.drawing import FPS, render
+from dyadflow.method.classifier import class_scores
+from dyadflow.storage.video import write_video
+from runs import snakemake
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    return snakemake(tmp_path_factory.mktemp("demo"))
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_the_demo_is_learned_and_the_run_says_so_briefly(demo):
+    metrics = demo.metrics("demo")
+    assert metrics["accuracy"] >= 0.85
+    assert (metrics["n_samples"], metrics["n_folds"], metrics["format_version"]) == (24, 6, 1)
+    assert demo.text.endswith(" of 24 clips), leave-one-group-out\nResults: results/demo/\n")
+    assert f"Accuracy: {metrics['accuracy']:.1%}" in demo.text
+    assert len(demo.text.splitlines()) < 60
+
+
+def test_a_second_run_does_nothing_and_still_gives_the_accuracy(demo):
+    again = snakemake(demo.folder)
+    assert "Nothing to be done" in again.text
+    assert again.text.splitlines()[-2:] == demo.text.splitlines()[-2:]
+
+
+def test_predictions_bear_out_the_metrics(demo):
+    rows = table(demo.folder / "results/demo/predictions.csv")
+    hits = [row["label"] == row["predicted"] for row in rows]
+    assert np.mean(hits) == demo.metrics("demo")["accuracy"]
+    for row in rows:
+        assert row["predicted"] == max(INTERACTIONS, key=lambda name: float(row[f"score_{name}"]))
+
+
+@pytest.mark.parametrize("stage", ["trajectories", "clusters", "descriptors", "codes"])
+def test_hdf5_results_explain_themselves_to_plain_h5py(demo, stage):
+    with h5py.File(demo.folder / f"results/demo/{stage}.h5") as file:
+        assert (file.attrs["stage"], file.attrs["format_version"]) == (stage, 1)
+        assert stage in json.loads(file.attrs["parameters"])
+        assert len(file) == 24
+        assert len(file["hug_1"]) > 0
+        for array in file["hug_1"].values():
+            assert len(array.attrs["dims"].split(", ")) == array.ndim
+            assert array.attrs["units"]
+            assert array.size > 0
+            assert np.isfinite(array).all()
+
+
+def test_the_model_alone_gives_the_scores_that_the_workflow_would(demo):
+    results = demo.folder / "results/demo"
+    model = load_model(results / "model.pkl")
+    assert (np.load(results / "dictionary.npy")["atoms"] == model.dictionary.atoms).all()
+    clips = table(results / "clip_index.csv")[:4]
+    predictions = model.predict(demo.folder / clip["path"] for clip in clips)
+    with h5py.File(results / "codes.h5") as codes:
+        for clip, prediction in zip(clips, predictions, strict=True):
+            expected = class_scores(model.classifier, codes[clip["clip"]]["instances"][()])
+            assert prediction.scores == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_model_labels_a_scene_that_it_has_not_seen(demo, tmp_path):
+    model = load_model(demo.folder / "results/demo/model.pkl")
+    for interaction in INTERACTIONS:
+        write_video(tmp_path / "new.mp4", render(interaction, "another scene"), FPS)
+        assert model.predict(tmp_path / "new.mp4")[0].label == interaction

@@ -1,0 +1,62 @@
+import shutil
+
+import pytest
+
+from scenes import write_sliding
+
+
+@pytest.mark.parametrize(
+    ("protocol", "folds", "samples"), [("k-fold", 3, 6), ("leave-one-out", 6, 6), ("split", 1, 2)]
+)
+def test_protocols(run, protocol, folds, samples):
+    done = run(f"protocol={protocol}")
+    metrics = done.metrics("clips")
+    assert (metrics["protocol"], metrics["n_folds"], metrics["n_samples"]) == (
+        protocol,
+        folds,
+        samples,
+    )
+    assert ("ignores groups" in done.text) == (protocol == "leave-one-out")
+    assert "flow" not in done.jobs
+
+
+def test_training_alone_leaves_no_earlier_metrics_behind(run, project):
+    assert "no evaluation" in run("protocol=none").text
+    names = {path.name for path in (project / "results/clips").iterdir()}
+    assert "model.pkl" in names
+    assert not names & {"metrics.json", "predictions.csv"}
+
+
+def test_nothing_of_a_folds_model_depends_on_its_test_clips(run, project):
+    def models():
+        run("protocol=split", "model={width: [0.5, 1], penalty: [0.02, 0.2]}")
+        found = {path.read_bytes() for path in (project / "results/.cache/model").rglob("*.pkl")}
+        for stage in "dictionary", "codes", "model":
+            shutil.rmtree(project / "results/.cache" / stage)
+        return found
+
+    shutil.rmtree(project / "results/.cache/model")
+    before = models()
+    for seed, video in enumerate(project.glob("clips/*/{2}*")):
+        write_sliding(video, 1, -2, seed=50 + seed)
+    after = models()
+    # The model of all clips changes; that of the fold, made afresh, is the same to the byte.
+    assert (len(before), len(after), len(before & after)) == (2, 2, 1)
+
+
+def test_results_do_not_depend_on_the_profile_or_the_cores(run, project):
+    model = (project / "results/clips/model.pkl").read_bytes()
+    for stage in "dictionary", "codes", "model":
+        shutil.rmtree(project / "results/.cache" / stage)
+    run("protocol=none", flags=["--workflow-profile", "none", "--cores", "1"])
+    assert (project / "results/clips/model.pkl").read_bytes() == model
+
+
+def test_clips_without_motion_stay_in_and_are_marked(run, project):
+    still, short = sorted(project.glob("clips/down/*"))[:2]
+    write_sliding(still, 0, 0)
+    write_sliding(short, 2, 0, count=1)
+    done = run()
+    assert done.metrics("clips")["n_samples"] == 6
+    assert "No motion in 2 of the clips" in done.text
+    assert "nan" not in (project / "results/clips/predictions.csv").read_text()

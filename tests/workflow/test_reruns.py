@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import h5py
+import yaml
+
+from runs import ROOT
+from scenes import write_sliding
+
+EXTRACTION = ("flow", "trajectories", "clusters", "descriptors")
+LEARNING = {"dictionary": 4, "codes": 4, "model": 4}
+CLOSING = {"metrics": 1, "results": 1}
+
+
+def cached_jobs(run):
+    return {rule: count for rule, count in run.jobs.items() if rule != "results"}
+
+
+def test_a_copied_folder_keeps_its_cache_and_its_links(run, project):
+    assert cached_jobs(run()) == {}
+    for video in project.rglob("*.mp4"):
+        video.touch()
+    assert run(flags=["--cores", "1"]).jobs == {}
+    with h5py.File(project / "results/clips/descriptors.h5") as file:
+        for clip in file.values():
+            assert clip["descriptors"].shape[1] == 78
+            assert clip.file.filename.startswith(str(project))
+
+
+def test_results_follow_the_config_there_and_back(run, project):
+    model = project / "results/clips/model.pkl"
+    first = model.read_bytes()
+    assert run("codes={sparsity: 2}").jobs == {"codes": 4, "model": 4} | CLOSING
+    assert model.read_bytes() != first
+    shutil.rmtree(project / ".snakemake")
+    assert run(flags=["results/clips/model.pkl"]).jobs == {"results": 1}
+    assert model.read_bytes() == first
+    assert yaml.safe_load((model.parent / "config.yaml").read_text())["codes"]["sparsity"] != 2
+    assert run("name=007").jobs == {"results": 1}
+    assert (project / "results/007/model.pkl").read_bytes() == first
+
+
+def test_a_replaced_video_is_seen_even_with_the_old_time(run, project):
+    run()
+    video = next(project.rglob("*.mp4"))
+    before = video.stat()
+    write_sliding(video, 2, 1, seed=99)
+    os.utime(video, ns=(before.st_atime_ns, before.st_mtime_ns))
+    jobs = run(flags=["--dry-run", "--quiet", "rules"]).jobs
+    assert [jobs[rule] for rule in EXTRACTION] == [1] * 4
+    assert jobs["dictionary"] == 3  # not that of the fold which tests it
+
+
+def test_new_names_and_labels_decode_nothing(run, project):
+    sheet = project / "clips/clips.csv"
+    (project / "clips/down").rename(project / "clips/falling")
+    sheet.write_text(sheet.read_text().replace("down", "falling"))
+    done = run()
+    assert done.jobs == {"model": 4} | CLOSING
+    assert done.metrics("clips")["labels"] == ["across", "falling"]
+
+
+def test_what_was_deleted_from_the_cache_is_made_again(run, project):
+    shutil.rmtree(project / "results/.cache/flow")
+    assert cached_jobs(run()) == {}
+    lost = next((project / "results/.cache/clusters").rglob("*.h5"))
+    lost.unlink()
+    run()
+    assert lost.exists()
+
+
+def test_changed_code_reruns_its_stage_but_changed_comments_do_not(run, tmp_path):
+    checkout = tmp_path / "checkout"
+    for folder in "workflow", "config", "profiles":
+        shutil.copytree(ROOT / folder, checkout / folder)
+    shutil.copy(ROOT / "Snakefile", checkout)
+    module = checkout / "workflow/dyadflow/method/ksvd.py"
+    options = {"root": checkout, "flags": ["--dry-run", "--quiet", "rules"]}
+
+    module.write_text(module.read_text().replace('"""K-SVD', '# Remark\n"""On K-SVD'))
+    assert cached_jobs(run(**options)) == {}
+    module.write_text(module.read_text().replace("POWER_STEPS = ", "POWER_STEPS = 1 + "))
+    assert run(**options).jobs == LEARNING | CLOSING
