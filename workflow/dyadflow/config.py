@@ -33,7 +33,7 @@ class Config(Parameters):
     def _is_one_folder(cls, name: str | None) -> str | None:
         if name is not None and not FOLDER_NAME.fullmatch(name):
             raise ValueError(
-                "Input should be a folder's name: up to 60 characters, no leading dot, none of /\\{}"
+                "Input should be a folder's name: at most 60 characters, no leading dot or /\\{}"
             )
         return name
 
