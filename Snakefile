@@ -6,25 +6,33 @@ from pathlib import Path
 # The code that runs is this checkout's, whatever else is installed.
 sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 
+from dyadflow.planning.cache import CACHE, cached
+from dyadflow.planning.inputs import Inputs
 from dyadflow.planning.plan import Plan
+from dyadflow.planning.resources import doubling
 
 
 configfile: Path(workflow.basedir, "config", "config.yaml")
 
 
-plan = Plan(config, workflow.config_settings.config_args, lambda: checkpoints.download.get())
-stages = plan.stages
-if workflow.is_main_process:
-    plan.report_at_exit()
+plan = Plan(
+    config,
+    arguments=workflow.config_settings.config_args,
+    is_main=workflow.is_main_process,
+    await_download=lambda: checkpoints.download.get(),
+)
+inputs = Inputs(plan)
 
 
 wildcard_constraints:
+    version="[0-9a-f]+",
     key="[0-9a-f]+",
 
 
 include: "workflow/rules/data.smk"
 include: "workflow/rules/extraction.smk"
 include: "workflow/rules/learning.smk"
+include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/results.smk"
 
 
@@ -37,4 +45,4 @@ rule all:
     input:
         rules.results.output,
         # The results link into the cache, so whatever was deleted there is made again.
-        unpack(lambda _: plan.experiment.results_inputs()),
+        lambda _: plan.publication.inputs,

@@ -9,3 +9,4 @@ keep-going: true
 rerun-incomplete: true
 # Parameters, code and inputs are in each cached file's path.
 rerun-triggers: mtime
+max-checksum-file-size: 0

@@ -1,9 +1,12 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from dyadflow.data.clip import Clip
-from dyadflow.evaluation.metrics import Outcome, summarise
+from dyadflow.evaluation.metrics import Outcome, report
+
+summarise = partial(report, protocol="k-fold", seed=0)
 
 
 def outcome(label, score_of_a, fold="1", subset="", other="b"):

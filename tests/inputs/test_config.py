@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dyadflow.config import Config, load_config
+from dyadflow.config import Config, as_typed, load_config
 from dyadflow.errors import DyadflowError
 from dyadflow.planning.cache import stages
 
@@ -48,10 +48,10 @@ def test_own_values_go_over_the_preset():
 
 
 def test_names_stay_as_they_were_typed():
-    config = load_config({"name": 7, "videos": 202405}, ["name=007", "videos=2024_05"])
+    config = load_config(as_typed({"name": 7, "videos": 202405}, ["name=007", "videos=2024_05"]))
     assert (config.name, config.videos) == ("007", "2024_05")
     with pytest.raises(DyadflowError, match="videos"):
-        load_config({"videos": None}, ["videos="])
+        load_config(as_typed({"videos": None}, ["videos="]))
 
 
 def test_an_unnamed_experiment_is_named_after_its_videos():
@@ -60,7 +60,7 @@ def test_an_unnamed_experiment_is_named_after_its_videos():
 
 
 def folders(**given):
-    return {name: stage.folder for name, stage in stages(load_config(given)).items()}
+    return {name: stage.version for name, stage in stages(load_config(given)).items()}
 
 
 def test_spelling_and_order_do_not_change_the_cache():

@@ -4,7 +4,7 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, cross_validate
 
-from dyadflow.method.classifier import from_plain, to_plain, train_classifier
+from dyadflow.method.classifier import Training, from_plain, to_plain, train_classifier
 from dyadflow.method.miles import MILES, bag_distances
 from dyadflow.method.one_norm_svm import one_norm_svm
 from dyadflow.parameters import ModelParameters
@@ -57,6 +57,15 @@ def test_empty_bags_get_finite_scores(penalty):
     assert np.isfinite(miles.decision_function([np.empty((0, 2)), bags[0]])).all()
 
 
+def test_a_limit_on_prototypes_keeps_those_of_a_rare_class():
+    bags, labels = planted_bags(300, seed=0)
+    kept = [i for i, label in enumerate(labels) if label != "c" or i < 6]
+    miles = MILES(max_prototypes=30).fit([bags[i] for i in kept], [labels[i] for i in kept])
+    assert len(miles.prototypes_) <= 30
+    assert cdist([CONCEPTS["c"]], miles.prototypes_).min() < 1
+    assert miles.score(*planted_bags(30, seed=1)) == 1
+
+
 def test_miles_works_in_a_grid_search():
     search = GridSearchCV(MILES(), {"penalty": [1e6, 0.1]}, cv=2).fit(*planted_bags(18, seed=0))
     assert search.best_params_ == {"penalty": 0.1}
@@ -66,7 +75,7 @@ def test_miles_works_in_a_grid_search():
 def test_candidates_are_chosen_by_inner_folds(groups):
     bags, labels = planted_bags(18, seed=0)
     parameters = ModelParameters(width=[1e-9, 1], penalty=[0.1, 1e6])
-    chosen = train_classifier(bags, labels, groups, parameters, seed=0)
+    chosen = train_classifier(Training(bags, labels, groups), parameters, seed=0)
     assert (chosen.width, chosen.penalty) == (1, 0.1)
     assert (
         from_plain(to_plain(chosen)).decision_function(bags) == chosen.decision_function(bags)

@@ -5,11 +5,11 @@ from scipy import ndimage
 
 from dyadflow.method.flow import optical_flow
 from dyadflow.method.pyramid import pyramid
+from dyadflow.method.thinning import thinned
 from dyadflow.method.trajectories import (
     dense_trajectories,
     flow_variation,
     passes_pruning,
-    thinned,
 )
 from dyadflow.parameters import TrajectoryParameters
 from dyadflow.storage.video import read_frames

@@ -27,6 +27,7 @@ class Config(Parameters):
     preset: Literal["default", "paper"] = "default"
     protocol: Protocol | None = None
     folds: Whole = Field(default=5, ge=2)
+    sweep: dict[str, Any] | list[dict[str, Any]] | None = None
 
     @field_validator("name")
     @classmethod
@@ -45,13 +46,18 @@ class Config(Parameters):
         return re.sub(r"[^\w-]+", "_", Path(self.videos).resolve().stem) or "videos"
 
 
-def load_config(given: Mapping[str, Any], arguments: Iterable[str] = ()) -> Config:
-    """Validate `given` over its preset. `arguments` are the key=value pairs as they were typed."""
+def as_typed(given: Mapping[str, Any], arguments: Iterable[str]) -> dict[str, Any]:
+    """Undo Snakemake's reading of name=007 or videos=2024_05 as a number, and videos= as none."""
     values = dict(given)
-    # Snakemake reads name=007 or videos=2024_05 as numbers, and videos= as not given.
     for key, _, typed in (argument.partition("=") for argument in arguments):
         if key in ("name", "videos") and not isinstance(values.get(key), str):
             values[key] = typed
+    return values
+
+
+def load_config(given: Mapping[str, Any]) -> Config:
+    """Validate `given` over its preset."""
+    values = dict(given)
     for stage, preset in PRESETS.get(str(values.get("preset", "default")), {}).items():
         if isinstance(own := values.get(stage, {}), Mapping):
             values[stage] = preset | dict(own)
@@ -59,10 +65,14 @@ def load_config(given: Mapping[str, Any], arguments: Iterable[str] = ()) -> Conf
         return Config.model_validate(values)
     except ValidationError as error:
         faults = {fault["loc"][:2]: _explain(fault) for fault in reversed(error.errors())}
-        raise DyadflowError(listed("The config has faults:", sorted(faults.values()))) from None
+        raise DyadflowError(
+            listed("The config has faults:", sorted(set(faults.values())))
+        ) from None
 
 
 def _explain(fault: ErrorDetails) -> str:
+    if fault["loc"][0] == "sweep":
+        return "sweep: Input should map parameters to lists of values, or list named variants"
     key = ".".join(map(str, fault["loc"][:2]))
     if fault["type"] == "extra_forbidden":
         section = Config() if len(fault["loc"]) == 1 else getattr(Config(), str(fault["loc"][0]))

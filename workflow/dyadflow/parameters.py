@@ -77,6 +77,7 @@ class ModelParameters(Section):
     width: Candidates = (1.0,)
     penalty: Candidates = (0.02,)
     positive_weight: Number = Field(default=0.5, gt=0, lt=1)
+    max_prototypes: Whole = Field(default=1000, ge=10)
     inner_folds: Whole = Field(default=3, ge=2)
 
 

@@ -11,8 +11,11 @@ rule demo_clip:
         output=DEMO / "{clip}.mp4",
     log:
         DEMO / "{clip}.log",
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(1),
     run:
-        plan.run(rule, input, output, log)
+        plan.run(rule, wildcards, input, output, log)
 
 
 checkpoint download:
@@ -22,4 +25,4 @@ checkpoint download:
         UT_DOWNLOAD.with_suffix(".log"),
     localrule: True
     run:
-        plan.run(rule, input, output, log, mirror=os.environ.get("DYADFLOW_UT_MIRROR"))
+        plan.run(rule, wildcards, input, output, log, mirror=os.environ.get("DYADFLOW_UT_MIRROR"))

@@ -1,55 +1,61 @@
 # A job for each clip: from its video to its descriptors. `key` stands for the video's content.
-#
-# Inputs are `ancient` throughout: a cached file's path says what it holds, so its age is no matter.
-
-
-def rendered_video(wildcards):
-    return plan.experiment.rendered(wildcards.key)
 
 
 rule flow:
     input:
-        ancient(rendered_video),
+        inputs.rendered_video(),
     output:
-        output=stages["flow"].path(),
+        output=cached("flow"),
     log:
-        stages["flow"].log,
+        cached("flow", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(2),
     run:
-        plan.run(rule, input, output, log, video_of=wildcards.key)
+        plan.run(rule, wildcards, input, output, log)
 
 
 rule trajectories:
     input:
-        ancient(rendered_video),
-        flow=ancient(stages["flow"].path()),
+        inputs.rendered_video(),
+        flow=inputs.of_same_clip("flow"),
     output:
-        output=stages["trajectories"].path(),
+        output=cached("trajectories"),
     log:
-        stages["trajectories"].log,
+        cached("trajectories", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(2),
     run:
-        plan.run(rule, input, output, log, video_of=wildcards.key)
+        plan.run(rule, wildcards, input, output, log)
 
 
 rule clusters:
     input:
-        trajectories=ancient(stages["trajectories"].path()),
+        trajectories=inputs.of_same_clip("trajectories"),
     output:
-        output=stages["clusters"].path(),
+        output=cached("clusters"),
     log:
-        stages["clusters"].log,
+        cached("clusters", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(1),
     run:
-        plan.run(rule, input, output, log)
+        plan.run(rule, wildcards, input, output, log)
 
 
 rule descriptors:
     input:
-        ancient(rendered_video),
-        flow=ancient(stages["flow"].path()),
-        trajectories=ancient(stages["trajectories"].path()),
-        clusters=ancient(stages["clusters"].path()),
+        inputs.rendered_video(),
+        flow=inputs.of_same_clip("flow"),
+        trajectories=inputs.of_same_clip("trajectories"),
+        clusters=inputs.of_same_clip("clusters"),
     output:
-        output=stages["descriptors"].path(),
+        output=cached("descriptors"),
     log:
-        stages["descriptors"].log,
+        cached("descriptors", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(2),
     run:
-        plan.run(rule, input, output, log, video_of=wildcards.key)
+        plan.run(rule, wildcards, input, output, log)

@@ -3,34 +3,43 @@
 
 rule dictionary:
     input:
-        descriptors=ancient(lambda w: plan.experiment.training_descriptors(w.key)),
+        descriptors=inputs.of_training_clips("descriptors"),
     output:
-        output=stages["dictionary"].path(),
+        output=cached("dictionary"),
     log:
-        stages["dictionary"].log,
+        cached("dictionary", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(3),
     run:
-        plan.run(rule, input, output, log)
+        plan.run(rule, wildcards, input, output, log)
 
 
 rule codes:
     input:
-        dictionary=ancient(lambda w: plan.experiment.of_same_fold("dictionary", w.key)),
-        descriptors=ancient(lambda w: plan.experiment.all_descriptors(w.key)),
+        dictionary=inputs.of_same_fold("dictionary"),
+        descriptors=inputs.of_training_and_test_clips("descriptors"),
     output:
-        output=stages["codes"].path(),
+        output=cached("codes"),
     log:
-        stages["codes"].log,
+        cached("codes", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(5),
     run:
-        plan.run(rule, input, output, log)
+        plan.run(rule, wildcards, input, output, log)
 
 
 rule model:
     input:
-        dictionary=ancient(lambda w: plan.experiment.of_same_fold("dictionary", w.key)),
-        codes=ancient(lambda w: plan.experiment.of_same_fold("codes", w.key)),
+        dictionary=inputs.of_same_fold("dictionary"),
+        codes=inputs.of_same_fold("codes"),
     output:
-        output=stages["model"].path(),
+        output=cached("model"),
     log:
-        stages["model"].log,
+        cached("model", ".log"),
+    resources:
+        mem_mb=doubling(2000),
+        runtime=doubling(3),
     run:
-        plan.run(rule, input, output, log, train=plan.experiment.train(wildcards.key))
+        plan.run(rule, wildcards, input, output, log, train=inputs.fold(wildcards).train)

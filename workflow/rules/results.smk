@@ -1,36 +1,25 @@
-# A job for the experiment: score the folds, and fill results/<name>/.
+# One job fills results/<name>/, so that the folder never mixes two configs.
 
-from dyadflow.planning.experiment import STAMP
+from dyadflow.planning.publication import SCORE_FILES, SWEEP_FILES
+from dyadflow.planning.references import PUBLISHED
 
-FILES = ["trajectories.h5", "clusters.h5", "descriptors.h5", "dictionary.npy", "codes.h5"]
-FILES += ["model.pkl", "config.yaml", "clip_index.csv"]
-if plan.config.protocol != "none":
-    FILES += ["metrics.json", "predictions.csv"]
-
-
-rule metrics:
-    input:
-        codes=ancient(lambda _: plan.experiment.of_each_fold("codes")),
-        models=ancient(lambda _: plan.experiment.of_each_fold("model")),
-    output:
-        metrics=stages["metrics"].path(),
-        predictions=stages["metrics"].path(suffix=".csv"),
-    log:
-        stages["metrics"].log,
-    run:
-        experiment = plan.experiment
-        plan.run(rule, input, output, log, folds=experiment.folds, protocol=experiment.protocol)
+ARTIFACTS = ["trajectories.h5", "clusters.h5", "descriptors.h5", "dictionary.npy", "codes.h5"]
+ARTIFACTS += ["model.pkl", PUBLISHED]
+READABLE = ["config.yaml", "clip_index.csv"]
+READABLE += SCORE_FILES if plan.config.protocol != "none" else []
+READABLE += SWEEP_FILES if plan.config.sweep else []
 
 
 rule results:
     input:
-        unpack(lambda _: plan.experiment.results_inputs()),
-        config=lambda _: plan.experiment.request(),
+        ancient(lambda _: plan.publication.inputs),
+        lambda _: plan.publication.request,
     output:
-        [plan.folder / name for name in FILES],
-        stamp=plan.folder / STAMP,
+        [plan.folder / name for name in ARTIFACTS],
+        [report(str(plan.folder / name), category="Results") for name in READABLE],
     log:
         plan.folder / ".log",
     localrule: True
     run:
-        plan.run(rule, input, output, log, clips=plan.experiment.clips)
+        plan.run(rule, wildcards, input, output, log, **plan.publication.contents())
+        plan.publication.seal()

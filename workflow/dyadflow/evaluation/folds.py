@@ -10,6 +10,8 @@ from dyadflow.errors import DyadflowError, listed
 
 Protocol = Literal["leave-one-group-out", "k-fold", "leave-one-out", "split", "none"]
 
+MOST_PLACES = 1_000_000  # every fold reads every clip
+
 
 @dataclass(frozen=True, eq=False)
 class Fold:
@@ -40,7 +42,13 @@ def make_folds(clips: Sequence[Clip], protocol: Protocol, parts: int, seed: int)
     folds = []
     for subset, members in _by(attrgetter("subset"), clips).items():
         members.sort(key=attrgetter("key", "group"))
-        for name, test in _test_sets(members, protocol, parts, seed).items():
+        tests = _test_sets(members, protocol, parts, seed)
+        if len(tests) * len(members) > MOST_PLACES:
+            raise DyadflowError(
+                f"{protocol} would make {len(tests):,} folds of {len(members):,} clips, and folds "
+                f"times clips is limited to {MOST_PLACES:,}. Use protocol=k-fold."
+            )
+        for name, test in tests.items():
             folds.append(_fold(f"{subset}/{name}" if subset else name, members, test))
     faults = [fault for fold in folds for fault in _faults(fold)]
     if faults:

@@ -1,6 +1,6 @@
 """The figures in metrics.json."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -9,6 +9,8 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from dyadflow.data.clip import Clip
+from dyadflow.evaluation.folds import Protocol
+from dyadflow.evaluation.intervals import accuracy_interval
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,26 @@ class Outcome:
         return max(self.scores, key=self.scores.__getitem__)
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def report(outcomes: Sequence[Outcome], protocol: Protocol, seed: int) -> dict[str, Any]:
     """Return the figures over all clips, with the same for each subset under `subsets`."""
-    subsets = sorted({outcome.clip.subset for outcome in outcomes} - {""})
-    return _figures(outcomes) | {
-        "subsets": {
-            subset: _figures([outcome for outcome in outcomes if outcome.clip.subset == subset])
-            for subset in subsets
-        }
+    subsets = {
+        subset: _figures([outcome for outcome in outcomes if outcome.clip.subset == subset], seed)
+        for subset in sorted({outcome.clip.subset for outcome in outcomes} - {""})
     }
+    notes = list(_notes(outcomes, protocol))
+    return {"protocol": protocol, "notes": notes, **_figures(outcomes, seed), "subsets": subsets}
 
 
-def _figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def _notes(outcomes: Sequence[Outcome], protocol: Protocol) -> Iterator[str]:
+    if protocol == "leave-one-out":
+        yield "leave-one-out ignores groups: clips of a test clip's group are in its training set."
+    if still := sum(not outcome.tracks for outcome in outcomes):
+        yield f"No motion in {still} of the clips (0 tracks in predictions.csv); they count too."
+
+
+def _figures(outcomes: Sequence[Outcome], seed: int) -> dict[str, Any]:
+    hits = [outcome.predicted == outcome.clip.label for outcome in outcomes]
+    groups = [outcome.clip.group or outcome.clip.key for outcome in outcomes]
     tested = {outcome.clip.label for outcome in outcomes}
     labels = sorted(tested | {outcome.predicted for outcome in outcomes})
     confusion = np.zeros((len(labels), len(labels)), int)
@@ -59,7 +69,8 @@ def _figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         if label in tested
     }
     return {
-        "accuracy": float(confusion.trace() / len(outcomes)),
+        "accuracy": fmean(hits),
+        "accuracy_interval": accuracy_interval(hits, groups, seed),
         "balanced_accuracy": fmean(figures["recall"] for figures in per_class.values()),
         "mean_average_precision": fmean(one["average_precision"] for one in per_class.values()),
         "average_precision_over": "folds" if complete else "pooled scores",

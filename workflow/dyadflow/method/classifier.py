@@ -1,8 +1,9 @@
 """Train the classifier, choosing among candidate settings within the training clips."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,24 +15,40 @@ from dyadflow.parameters import ModelParameters
 LEARNED = ("sigma2", "prototypes", "weights", "biases")
 
 
-def train_classifier(
-    bags: Sequence[Floats],
-    labels: Sequence[str],
-    groups: Sequence[str],
-    parameters: ModelParameters,
-    seed: int,
-) -> MILES:
+class Training(NamedTuple):
+    """A bag, a label and a group for each clip."""
+
+    bags: Sequence[Floats]
+    labels: Sequence[str]
+    groups: Sequence[str]
+
+    def take(self, indices: Sequence[int]) -> "Training":
+        return Training._make([column[index] for index in indices] for column in self)
+
+
+def train_classifier(training: Training, parameters: ModelParameters, seed: int) -> MILES:
     """Fit MILES with the width and penalty that do best in cross-validation on these bags."""
     candidates = [
-        MILES(width, penalty, parameters.positive_weight)
+        MILES(width, penalty, parameters.positive_weight, None, parameters.max_prototypes)
         for width, penalty in product(parameters.width, parameters.penalty)
     ]
-    if len(candidates) == 1:
-        return candidates[0].fit(bags, labels)
-    units = groups if len(set(groups)) > 1 else [str(index) for index in range(len(bags))]
-    parts = stratified_parts(labels, units, parameters.inner_folds, seed)
-    best = max(candidates, key=lambda one: sum(_hits(one, bags, labels, part) for part in parts))
-    return best.fit(bags, labels)
+    trainers = [partial(_fit, candidate) for candidate in candidates]
+    score = partial(inner_accuracy, training=training, parts=parameters.inner_folds, seed=seed)
+    best = max(trainers, key=score) if len(trainers) > 1 else trainers[0]
+    return best(training)
+
+
+def inner_accuracy(
+    train: Callable[[Training], MILES], training: Training, parts: int, seed: int
+) -> float:
+    """Cross-validate a way to train within the training clips, by their groups if they have two."""
+    everyone = range(len(training.bags))
+    units = training.groups if len(set(training.groups)) > 1 else [str(i) for i in everyone]
+    hits = 0
+    for part in stratified_parts(training.labels, units, parts, seed):
+        test, rest = training.take(part), training.take(sorted(set(everyone) - set(part)))
+        hits += int((train(rest).predict(test.bags) == np.array(test.labels)).sum())
+    return hits / len(everyone)
 
 
 def to_plain(classifier: MILES) -> dict[str, Any]:
@@ -53,7 +70,5 @@ def class_scores(classifier: MILES, bag: Floats) -> dict[str, float]:
     return dict(zip(classifier.classes_.tolist(), scores.tolist(), strict=True))
 
 
-def _hits(classifier: MILES, bags: Sequence[Floats], labels: Sequence[str], test: list[int]) -> int:
-    train = sorted(set(range(len(bags))) - set(test))
-    classifier.fit([bags[i] for i in train], [labels[i] for i in train])
-    return int((classifier.predict([bags[i] for i in test]) == np.array(labels)[test]).sum())
+def _fit(classifier: MILES, training: Training) -> MILES:
+    return classifier.fit(training.bags, training.labels)

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from dyadflow.arrays import Floats
 from dyadflow.method.one_norm_svm import one_norm_svm
+from dyadflow.method.thinning import thinned
 
 
 class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -18,6 +19,7 @@ class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     and a 1-norm SVM for each class against the rest selects a few of those as prototypes.
     Unless `sigma2` is given, it is `width` times the mean squared distance from a training instance
     to a training bag. `penalty` and `positive_weight` are the paper's lambda and mu.
+    `max_prototypes` limits the instances x_k, which keeps memory linear in the number of bags.
 
     After `fit`: `classes_`, `sigma2_`, `prototypes_` (prototypes, features), `weights_`
     (classes, prototypes) and `biases_`. Each class's weights have a 1-norm of 1, which makes its
@@ -30,20 +32,23 @@ class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         penalty: float = 0.02,
         positive_weight: float = 0.5,
         sigma2: float | None = None,
+        max_prototypes: int = 1000,
     ) -> None:
         self.width = width
         self.penalty = penalty
         self.positive_weight = positive_weight
         self.sigma2 = sigma2
+        self.max_prototypes = max_prototypes
 
     def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
-        instances = np.concatenate(bags)
+        self.classes_, indices = np.unique(labels, return_inverse=True)
+        owners = np.repeat(indices, [len(bag) for bag in bags])
+        instances = np.concatenate(bags)[thinned(owners, self.max_prototypes)]
         distances = bag_distances(bags, instances)
         finite = distances[np.isfinite(distances)]
         self.sigma2_ = self.sigma2 or self.width * float(finite.mean() if finite.any() else 1)
         similarities = np.exp(-distances / self.sigma2_)
 
-        self.classes_, indices = np.unique(labels, return_inverse=True)
         machines = [
             one_norm_svm(similarities, indices == index, self.penalty, self.positive_weight)
             for index in range(len(self.classes_))

@@ -1,10 +1,17 @@
 """The 1-norm support vector machine, as a linear program."""
 
+import highspy
 import numpy as np
-from scipy import sparse
-from scipy.optimize import LinearConstraint, milp
 
 from dyadflow.arrays import Floats, Mask
+
+# The program is dense and well scaled, and all zeros is a feasible start for the primal simplex.
+SOLVER_OPTIONS: dict[str, bool | int | str] = {
+    "output_flag": False,
+    "presolve": "off",
+    "simplex_scale_strategy": 0,
+    "simplex_strategy": 4,
+}
 
 
 def one_norm_svm(
@@ -13,17 +20,34 @@ def one_norm_svm(
     """Return the weights and bias that minimise, for hinge slacks,
 
     penalty * |w|_1 + positive_weight * sum(positives) + (1 - positive_weight) * sum(negatives).
+
+    It solves the dual, which is half the size: with y the signs, maximise sum(a) for a between 0
+    and each sample's cost, such that |features' (y a)| <= penalty and y . a = 0. The multipliers of
+    those constraints are the weights and the bias.
     """
-    samples, size = features.shape
-    signs = np.where(positive, 1.0, -1.0)[:, None]
-    signed = signs * features
-    # The unknowns, none negative: the two signed parts of w, those of the bias, and the slacks.
-    margins = sparse.hstack([signed, -signed, signs, -signs, sparse.eye_array(samples)])
-    slack_costs = np.where(positive, positive_weight, 1 - positive_weight)
-    costs = np.concatenate([np.full(2 * size, penalty), [0, 0], slack_costs])
-    # With no integer unknowns this is HiGHS's simplex, with less overhead than through linprog.
-    result = milp(costs, constraints=LinearConstraint(margins, lb=1), options={"presolve": False})
-    if not result.success:
-        raise RuntimeError(f"the 1-norm SVM was not solved: {result.message}")
-    parts = result.x
-    return parts[:size] - parts[size : 2 * size], float(parts[2 * size] - parts[2 * size + 1])
+    mean = features.mean(axis=0)  # centring moves only the bias, and steadies the solver
+    signed = np.column_stack([features - mean, np.ones(len(features))])
+    signed[~positive] *= -1
+    samples, constraints = signed.shape
+    limits = np.append(np.full(constraints - 1, penalty), 0)
+
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    for option, value in SOLVER_OPTIONS.items():
+        solver.setOptionValue(option, value)
+    nothing = np.empty(0, np.int32)
+    solver.addRows(constraints, -limits, limits, 0, nothing, nothing, np.empty(0))
+    solver.addCols(
+        samples,
+        np.full(samples, -1.0),
+        np.zeros(samples),
+        np.where(positive, positive_weight, 1 - positive_weight),
+        signed.size,
+        np.arange(samples, dtype=np.int32) * constraints,
+        np.tile(np.arange(constraints, dtype=np.int32), samples),
+        signed.ravel(),
+    )
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        raise RuntimeError(f"the 1-norm SVM was not solved: {solver.getModelStatus()}")
+    multipliers = -np.array(solver.getSolution().row_dual)
+    return multipliers[:-1], float(multipliers[-1] - mean @ multipliers[:-1])

@@ -8,6 +8,7 @@ import numpy as np
 from dyadflow.arrays import Floats, Image, Ints
 from dyadflow.method.compiled import kernel
 from dyadflow.method.pyramid import pyramid
+from dyadflow.method.thinning import thinned
 from dyadflow.method.tracks import Tracks
 from dyadflow.parameters import TrajectoryParameters
 
@@ -27,21 +28,8 @@ def dense_trajectories(
     tracks = Tracks(**{name: np.concatenate([b[name] for b in batches]) for name in vars(none)})
     if parameters.max_tracks is None:
         return tracks
+    # The finest scale has half of all tracks, but the wide tunnels of the coarse ones say more.
     return tracks[thinned(tracks.scale, parameters.max_tracks)]
-
-
-def thinned(scales: Ints, most: int) -> Ints:
-    """Return the indices of at most `most` tracks, in even steps through each scale.
-
-    The scales get equal shares as far as their tracks last: the finest has half of all tracks,
-    but the wide tunnels of the coarse ones say more about an interaction.
-    """
-    kept = np.zeros(len(scales), bool)
-    counts = np.bincount(scales)
-    for done, scale in enumerate(np.argsort(counts, kind="stable")):
-        share = min(counts[scale], (most - kept.sum()) // (len(counts) - done))
-        kept[np.flatnonzero(scales == scale)[np.arange(share) * counts[scale] // share]] = True
-    return np.flatnonzero(kept)
 
 
 def flow_variation(flow: Floats, frame_width: int) -> Floats:

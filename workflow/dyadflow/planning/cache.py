@@ -16,36 +16,42 @@ from dyadflow.storage.atomic import write_text
 
 RESULTS = Path("results")
 CACHE = RESULTS / ".cache"
+DECODER = version("av")  # decoders differ in the pixels that they give
+DOWNLOADS = CACHE / "downloads"
 
-SUFFIXES = {
-    "flow": ".h5",
-    "trajectories": ".h5",
-    "clusters": ".h5",
-    "descriptors": ".h5",
+CLIP_STAGES = ("flow", "trajectories", "clusters", "descriptors")
+FOLD_STAGES = ("dictionary", "codes", "model")
+SUFFIXES = dict.fromkeys(CLIP_STAGES, ".h5") | {
     "dictionary": ".npy",
     "codes": ".h5",
     "model": ".pkl",
+    "validation": ".json",
     "metrics": ".json",
 }
+
+
+def cached(stage: str, suffix: str = "", version: str = "{version}", key: str = "{key}") -> str:
+    """Return a stage's file for a clip or fold or, by default, the pattern of all such files."""
+    return f"{CACHE.as_posix()}/{stage}/{version}/{key}{suffix or SUFFIXES[stage]}"
+
+
+def log_of(file: str) -> str:
+    return file.rpartition(".")[0] + ".log"
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
+    version: str
     parameters: dict[str, Any]
     """Those of this stage and of the stages before it."""
-    folder: Path
 
-    def path(self, key: str = "{key}", suffix: str = "") -> str:
-        """Return the file of a clip or fold or, with no key, the pattern of all such files."""
-        return f"{self.folder.as_posix()}/{key}{suffix or SUFFIXES[self.name]}"
-
-    @property
-    def log(self) -> str:
-        return self.path(suffix=".log")
+    def path(self, key: str, suffix: str = "") -> str:
+        return cached(self.name, suffix, self.version, key)
 
     def describe(self) -> None:
-        write_text(self.folder / "params.json", json.dumps(self.parameters, indent=2) + "\n")
+        if not (path := Path(self.path("params", ".json"))).exists():
+            write_text(path, json.dumps(self.parameters, indent=2) + "\n")
 
 
 def stages(parameters: Parameters) -> dict[str, Stage]:
@@ -59,9 +65,9 @@ def stages(parameters: Parameters) -> dict[str, Stage]:
 
     chain: dict[str, Stage] = {}
     so_far: dict[str, Any] = {}
-    key = key_of(version("av"))  # decoders differ in the pixels that they give
+    key = DECODER
     for name in SUFFIXES:
         so_far = so_far | added.get(name, {})
         key = key_of(key, code_key(name), so_far)
-        chain[name] = Stage(name, so_far, CACHE / name / key)
+        chain[name] = Stage(name, key, so_far)
     return chain

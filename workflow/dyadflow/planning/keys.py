@@ -20,6 +20,7 @@ def key_of(*values: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:KEY_LENGTH]
 
 
+@cache
 def code_key(step: str) -> str:
     """Stand for the code of a step and of all that it imports from this package."""
     codes: dict[str, str] = {}
@@ -59,6 +60,7 @@ class ContentKeys:
             self.known: dict[str, list[str]] = json.loads(memory.read_bytes())
         except (FileNotFoundError, ValueError):
             self.known = {}
+        self.has_news = False
 
     def __call__(self, path: Path) -> str:
         try:
@@ -70,9 +72,11 @@ class ContentKeys:
                 with path.open("rb") as file:
                     digest = hashlib.file_digest(file, "sha256").hexdigest()
                 self.known[name] = [state, digest[:KEY_LENGTH]]
+                self.has_news = True
         except OSError as error:
             raise DyadflowError(f"{path} cannot be read: {error.strerror}.") from None
         return self.known[name][1]
 
     def save(self) -> None:
-        write_text(self.memory, json.dumps(self.known))
+        if self.has_news:
+            write_text(self.memory, json.dumps(self.known))

@@ -1,95 +1,120 @@
-"""One run of the workflow: all that the rules need from the package."""
+"""One run of the workflow: its config, its experiment, and the running of its jobs."""
 
 import atexit
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dyadflow.config import load_config
+from dyadflow.config import as_typed, load_config
 from dyadflow.data import ut_interaction
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.parameters import Parameters
-from dyadflow.planning.cache import CACHE, RESULTS, stages
+from dyadflow.planning.cache import DOWNLOADS, RESULTS, SUFFIXES
 from dyadflow.planning.experiment import Experiment
 from dyadflow.planning.progress import CompactProgress
+from dyadflow.planning.publication import Publication
 from dyadflow.planning.summary import summary
 from dyadflow.planning.workers import run_in_worker
+from dyadflow.sweep import sweep_variants
 
-UT_DOWNLOAD = CACHE / "downloads" / ut_interaction.NAME
+UT_DOWNLOAD = DOWNLOADS / ut_interaction.NAME
+READ_VIDEO = ("flow", "trajectories", "descriptors")
 
 Paths = Mapping[str, str | list[str]]
 
 
 class Plan:
+    """Every cluster job plans afresh; only the main process writes what planning leaves."""
+
     def __init__(
-        self, config: Mapping[str, Any], arguments: Iterable[str], await_download: Callable[[], Any]
+        self,
+        config: Mapping[str, Any],
+        arguments: Iterable[str],
+        is_main: bool,
+        await_download: Callable[[], Any],
     ) -> None:
         with _told_plainly():
-            self.config = load_config(config, arguments)
-        self.stages = stages(self.config)
+            given = as_typed(config, arguments)
+            self.config = load_config(given)
+            self._variants = sweep_variants(given)
         self.folder = RESULTS / self.config.experiment
+        self._is_main = is_main
         self._await_download = await_download
-        self._experiment: Experiment | None = None
         self._progress = CompactProgress()
         self._faults: list[str] = []
+        self._started = False
+        if is_main:
+            # Snakemake calls no handler if there was nothing to do, and else has the last word.
+            atexit.register(self._report)
+
+    @cached_property
+    def publication(self) -> Publication:
+        """Planned on first use, since the clips may have to be downloaded first."""
+        videos = Path(self.config.videos).expanduser() if self.config.videos else None
+        if self.config.videos == ut_interaction.NAME and not Path(self.config.videos).exists():
+            videos = UT_DOWNLOAD
+            if not videos.exists():
+                self._await_download()
+        with _told_plainly():
+            publication = Publication(self.config, Experiment(self._variants, videos))
+        if self._is_main:
+            publication.experiment.content_keys.save()
+            publication.refresh_request()
+        if self._started:
+            publication.reserve()
+        return publication
 
     @property
     def experiment(self) -> Experiment:
-        """Planned on first use, since the clips may have to be downloaded first."""
-        if self._experiment is None:
-            videos = Path(self.config.videos).expanduser() if self.config.videos else None
-            if self.config.videos == ut_interaction.NAME and not Path(self.config.videos).exists():
-                self._await_download()
-                videos = UT_DOWNLOAD
-            with _told_plainly():
-                self._experiment = Experiment(self.config, self.stages, videos)
-        return self._experiment
+        return self.publication.experiment
+
+    def start(self, logger: logging.Logger) -> None:
+        self._started = True
+        self._progress.start(logger)
+        if self._is_planned():
+            self.publication.reserve()
 
     def run(
         self,
         rule: str,
+        job: Mapping[str, str],
         inputs: Paths,
         outputs: Paths,
         log: list[str],
-        video_of: str = "",
         **more: Any,
     ) -> None:
-        """Run the rule's step with the named files, and the video of a clip's key, as arguments.
+        """Run the rule's step, with its named files as arguments.
 
-        A stage is given the parameters that name its cache folder, and no others.
+        A stage is also given the parameters that name its cache folder, and no others.
         """
-        files = {
+        arguments: dict[str, Any] = {
             name: Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
             for name, paths in (*inputs.items(), *outputs.items())
         }
-        if rule in self.stages and rule != "metrics":
-            more["parameters"] = Parameters.model_validate(self.stages[rule].parameters)
         try:
-            if video_of:
-                files["video"] = self.experiment.video(video_of)
-            run_in_worker(rule, Path(log[0]), files | more)
+            if rule in SUFFIXES:
+                stage = self.experiment.stage(rule, job["version"])
+                arguments["parameters"] = Parameters.model_validate(stage.parameters)
+            if rule in READ_VIDEO:
+                arguments["video"] = self.experiment.video(job["key"])
+            run_in_worker(rule, Path(log[0]), arguments | more)
         except DyadflowError as fault:
             self._faults.append(str(fault))
             raise
 
-    def start(self, logger: logging.Logger) -> None:
-        for stage in self.stages.values():
-            stage.describe()
-        self._progress.start(logger)
-
-    def report_at_exit(self) -> None:
-        # Snakemake calls no handler when there was nothing to do, and has the last word otherwise.
-        atexit.register(self._report)
+    def _is_planned(self) -> bool:
+        return "publication" in vars(self)
 
     def _report(self) -> None:
         self._progress.stop()
         if faults := sorted(set(self._faults)):
             heading = "The run stopped. Finished work is kept; mend this and run again:"
             print(listed(heading, faults, most=100), file=sys.stderr)
-        elif self._experiment and self._experiment.is_published():
+        elif self._is_planned() and self.publication.is_published():
             print(summary(self.folder), file=sys.stderr)
 
 

@@ -3,6 +3,7 @@
 import json
 import time
 import traceback
+import warnings
 from collections import deque
 from importlib import import_module
 from pathlib import Path
@@ -22,6 +23,9 @@ ONE_THREAD = dict.fromkeys(
     "1",
 )
 IDLE_SECONDS = 60  # after which a worker leaves, also one whose run was killed
+
+# loky replaces a worker that has grown or was idle, and warns of it although no job is lost.
+warnings.filterwarnings("ignore", "A worker", module="loky")
 
 # A pool for each running job, since a worker that dies takes every job in its pool with it.
 _idle_pools: deque[ProcessPoolExecutor] = deque()
@@ -44,9 +48,10 @@ def run_in_worker(step: str, log: Path, arguments: dict[str, Any]) -> None:
 
 
 def _run_logged(step: str, log: Path, arguments: dict[str, Any]) -> None:
-    wall, cpu = time.perf_counter(), time.process_time()
     try:
-        import_module(f"dyadflow.steps.{step}").run(**arguments)
+        module = import_module(f"dyadflow.steps.{step}")
+        wall, cpu = time.perf_counter(), time.process_time()
+        module.run(**arguments)
     except Exception:
         log.write_text(traceback.format_exc(), encoding="utf-8")
         raise

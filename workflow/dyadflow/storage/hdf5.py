@@ -54,9 +54,9 @@ def read(path: Path, stage: str) -> dict[str, NDArray[Any]]:
         return {name: dataset[()] for name, dataset in file.items()}
 
 
-def write_links(path: Path, stage: str, targets: Mapping[str, tuple[Path, str]]) -> None:
+def write_links(path: Path, stage: str, targets: Mapping[str, tuple[str, str]]) -> None:
     """Write a file whose groups are relative links to groups in other artifacts of `stage`."""
-    with opened(next(iter(targets.values()))[0], stage) as first:
+    with opened(Path(next(iter(targets.values()))[0]), stage) as first:
         parameters = Parameters.model_validate_json(first.attrs["parameters"])
     with create(path, stage, parameters, source="clip_index.csv") as file:
         for name, (target, group) in targets.items():

@@ -1,0 +1,27 @@
+# micromamba create --file envs/dyadflow.yaml     (or: conda env create --file envs/dyadflow.yaml)
+# Activate it, and run snakemake in the checkout. `pip install .` adds the dyadflow command.
+name: dyadflow
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - av >=17
+  - h5py >=3.12
+  - highspy >=1.12
+  - loky >=3.5
+  - matplotlib-base >=3.9
+  - numba >=0.62
+  - numpy >=2.1
+  - openpyxl >=3.1
+  - pydantic >=2.11
+  - pyyaml >=6
+  - rich >=14
+  - scikit-learn >=1.6
+  - scipy >=1.17
+  - pip
+  - pip:
+      # conda-forge has no Snakemake, and its OpenCV would bring Qt and libGL.
+      - opencv-python-headless >=4.11
+      - snakemake[reports] >=9.27,<10
+      - snakemake-executor-plugin-cluster-generic >=1.0.9
+      - snakemake-executor-plugin-slurm >=2.8

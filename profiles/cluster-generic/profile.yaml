@@ -1,0 +1,31 @@
+# snakemake --profile profiles/cluster-generic --config videos=PATH
+executor: cluster-generic
+# This is for PBS. For another scheduler, give its command with --cluster-generic-submit-cmd.
+cluster-generic-submit-cmd: >-
+  qsub -V -l ncpus={threads},mem={resources.mem_mb}mb,walltime=$(({resources.runtime} * 60))
+
+# A submission runs its jobs one after another, and asks for the sum of their run times.
+cores: 1
+groups:
+  demo_clip: clips
+  flow: clips
+  trajectories: clips
+  clusters: clips
+  descriptors: clips
+  dictionary: folds
+  codes: folds
+  model: folds
+  validation: scores
+  metrics: scores
+# How many clips, folds or points go in one submission.
+group-components:
+  clips: 10
+  folds: 3
+  scores: 8
+
+# Each rule states its mem_mb and runtime (minutes), which double with each retry.
+retries: 2
+jobs: 100
+local-cores: 1
+# Seconds to wait for a file to appear on a network file system.
+latency-wait: 60

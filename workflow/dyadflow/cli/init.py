@@ -1,0 +1,43 @@
+"""`dyadflow init`: a config and a clip sheet to start from."""
+
+import os
+from pathlib import Path
+
+from dyadflow.cli.bundle import PROJECT_CONFIG, WORKFLOW
+from dyadflow.data.clip import Clip
+from dyadflow.data.sources import find_clips
+from dyadflow.errors import DyadflowError
+from dyadflow.storage.atomic import write_text
+from dyadflow.storage.tables import write_csv
+
+SHEET = "clips.csv"
+EXAMPLES = [
+    Clip(Path("videos", f"{day}_{label}.mp4"), label, group=day)
+    for day in ("monday", "tuesday")
+    for label in ("handshake", "hug")
+]
+
+
+def init(folder: Path, videos: Path | None) -> None:
+    config, sheet = folder / PROJECT_CONFIG, folder / SHEET
+    for path in (config, sheet):
+        if path.exists():
+            raise DyadflowError(f"{path} is there already, so nothing was written.")
+    clips = find_clips(videos) if videos else EXAMPLES
+    paths = [
+        os.path.relpath(c.path.absolute(), folder.resolve()) if videos else c.path for c in clips
+    ]
+    write_csv(
+        sheet,
+        ["path", "label", "group", "subset", "split"],
+        [
+            [Path(path).as_posix(), clip.label, clip.group, clip.subset, clip.split]
+            for path, clip in zip(paths, clips, strict=True)
+        ],
+    )
+    template = (WORKFLOW / "config" / "config.yaml").read_text(encoding="utf-8")
+    write_text(config, template.replace(f"# videos: {SHEET}", f"videos: {SHEET}  "))
+    todo = f"It lists {len(clips)} clips" if videos else "Put your clips in place of its examples"
+    print(f"Wrote {config} and {sheet}.")
+    print(f"{todo}. Give clips of the same people or scene one group.")
+    print(f"Then, in {folder.resolve()}: dyadflow run")

@@ -1,0 +1,21 @@
+"""A sweep's point, as the step that compares the points sees it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dyadflow.evaluation.folds import Fold
+from dyadflow.sweep import Variant
+
+
+@dataclass(frozen=True)
+class Contender:
+    variant: Variant
+    folds: list[Fold]
+    codes: list[Path]
+    """One for each fold, as are the models."""
+    models: list[Path]
+    metrics: Path
+    validation: Path | None
+    """None if no other point has its seed, so that there is nothing to choose."""
+    logs: list[Path]
+    """Of the jobs that its score rests on."""

@@ -1,0 +1,54 @@
+"""The rules' input functions: from a job's wildcards to the cached files that it reads.
+
+Every input is `ancient`: a cached file's path says what it holds, so its age is no matter.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from snakemake.io import ancient
+
+from dyadflow.evaluation.folds import Fold
+from dyadflow.planning.plan import Plan
+from dyadflow.planning.point import Point
+
+
+class Wildcards(Protocol):
+    version: str
+    """Stands for the parameters and code up to the job's stage."""
+    key: str
+    """Stands for the clip or fold."""
+
+
+class Inputs:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def rendered_video(self) -> Any:
+        return self._of_point(lambda _, job: self.plan.experiment.rendered(job.key))
+
+    def of_same_clip(self, stage: str) -> Any:
+        return self._of_point(lambda point, job: point.stages[stage].path(job.key))
+
+    def of_same_fold(self, stage: str) -> Any:
+        return self._of_point(lambda point, job: point.of_fold(stage, self.fold(job)))
+
+    def of_training_clips(self, stage: str) -> Any:
+        return self._of_point(lambda point, job: point.of_clips(stage, self.fold(job).train))
+
+    def of_training_and_test_clips(self, stage: str) -> Any:
+        return self._of_point(
+            lambda point, job: point.of_clips(stage, self.fold(job).train + self.fold(job).test)
+        )
+
+    def of_each_fold(self, stage: str) -> Any:
+        return self._of_point(lambda point, _: point.of_each_fold(stage))
+
+    def fold(self, job: Wildcards) -> Fold:
+        return self.plan.experiment.fold(job.version, job.key)
+
+    def folds(self, job: Wildcards) -> list[Fold]:
+        return self.plan.experiment.point(job.version).division.folds
+
+    def _of_point(self, files: Callable[[Point, Wildcards], str | list[str]]) -> Any:
+        return ancient(lambda job: files(self.plan.experiment.point(job.version), job))

@@ -1,0 +1,112 @@
+"""What results/<name>/ is to hold, and whether it does."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dyadflow.config import Config
+from dyadflow.planning.cache import CACHE, CLIP_STAGES, FOLD_STAGES, RESULTS
+from dyadflow.planning.experiment import Experiment
+from dyadflow.planning.keys import code_key, key_of
+from dyadflow.planning.point import Point
+from dyadflow.planning.references import PLANNED, PUBLISHED, write_references
+from dyadflow.storage.atomic import write_text
+
+SCORE_FILES = ("metrics.json", "predictions.csv")
+SWEEP_FILES = ("sweep.csv", "sweep.png", "sweep_parameters.png")
+
+
+class Publication:
+    def __init__(self, config: Config, experiment: Experiment) -> None:
+        self.config = config
+        self.experiment = experiment
+        self.folder = RESULTS / config.experiment
+        points = experiment.points
+        scored = [(p.variant.name, p.variant.swept, p.metrics, p.validation) for p in points]
+        self.sweep_key = key_of(code_key("sweep"), scored) if config.sweep else None
+        self.key = key_of(code_key("results"), config.model_dump(), scored, self.sweep_key)
+        self.request = CACHE / "experiments" / f"{self.key}.json"
+
+    @cached_property
+    def scores(self) -> dict[str, str]:
+        """The cached source of each file of scores."""
+        first = self.experiment.points[0]
+        if self.sweep_key:
+            names = (*SCORE_FILES, *SWEEP_FILES)
+            return {name: (CACHE / "sweep" / self.sweep_key / name).as_posix() for name in names}
+        if first.division.folds:
+            return dict(zip(SCORE_FILES, (first.metrics, first.predictions), strict=True))
+        return {}
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The cached files that the results may link to or copy."""
+        shown = (file for point in self._candidates() for file in point.shown_files())
+        return [*dict.fromkeys(shown), *self.scores.values()]
+
+    def sweep_inputs(self) -> list[str]:
+        files = []
+        for point in self.experiment.points:
+            files += [point.metrics, *point.of_each_fold("codes"), *point.of_each_fold("model")]
+            files += [point.validation] if point.validation else []
+        return list(dict.fromkeys(files))
+
+    def is_published(self) -> bool:
+        stamp = self.folder / PUBLISHED
+        return stamp.exists() and self.request.name in stamp.read_text(encoding="utf-8")
+
+    def refresh_request(self) -> None:
+        """Write the request anew if the results are another's. Being newer has them replaced."""
+        if not (self.is_published() and self.request.exists()):
+            write_text(self.request, self.config.model_dump_json(indent=2))
+
+    def reserve(self) -> None:
+        """Label the run's cache folders, and keep cleaning away from them even if it stops."""
+        write_references(self.folder / PLANNED, self._references())
+        for point in self.experiment.points:
+            for stage in (*CLIP_STAGES, *FOLD_STAGES):
+                point.stages[stage].describe()
+
+    def contents(self) -> dict[str, Any]:
+        """Return the arguments of the results step. Call it when the scores have been made."""
+        point, clips = self._shown(), self.experiment.clips
+        final = point.division.final
+        links = {
+            stage: {clip.name: (point.stages[stage].path(clip.key), "/") for clip in clips}
+            for stage in CLIP_STAGES[1:]
+        }
+        codes = point.of_fold("codes", final)
+        links["codes"] = {clip.name: (codes, clip.key) for clip in clips}
+        copies = {name: self.scores.get(name) for name in (*SCORE_FILES, *SWEEP_FILES)}
+        copies["dictionary.npy"] = point.of_fold("dictionary", final)
+        copies["model.pkl"] = point.of_fold("model", final)
+        return {"folder": self.folder, "clips": clips, "copies": copies, "links": links}
+
+    def seal(self) -> None:
+        """Write the resolved config and, last, the stamp that says whose results these are."""
+        resolved = self._shown().variant.config.model_dump(mode="json")
+        resolved |= {"name": self.folder.name, "protocol": self.experiment.protocol}
+        text = yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
+        write_text(self.folder / "config.yaml", text)
+        write_references(self.folder / PUBLISHED, self._references())
+        (self.folder / PLANNED).unlink(missing_ok=True)
+
+    def _candidates(self) -> list[Point]:
+        first = self.experiment.points[0]
+        return [point for point in self.experiment.points if point.division is first.division]
+
+    def _shown(self) -> Point:
+        if not self.sweep_key:
+            return self.experiment.points[0]
+        name = json.loads(Path(self.scores["metrics.json"]).read_bytes())["sweep"]["model_point"]
+        return next(point for point in self._candidates() if point.variant.name == name)
+
+    def _references(self) -> set[str]:
+        files = {self.request.as_posix(), *self.inputs}
+        for point in self.experiment.points:
+            files |= {*point.scored_files(), point.metrics, point.validation or point.metrics}
+        clips = (clip.path for clip in self.experiment.clips)
+        return files | {path.as_posix() for path in clips if path.is_relative_to(CACHE)}

@@ -1,0 +1,8 @@
+"""What a job asks of a cluster."""
+
+from collections.abc import Callable
+
+
+def doubling(first: int) -> Callable[[object, int], int]:
+    """Return a Snakemake resource that starts at `first` and doubles with each retry."""
+    return lambda wildcards, attempt: first << (attempt - 1)

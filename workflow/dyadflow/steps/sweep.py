@@ -1,0 +1,97 @@
+"""Compare a sweep's points, and score the choosing of one inside each training fold."""
+
+import json
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from dyadflow.evaluation.contender import Contender
+from dyadflow.evaluation.folds import Protocol
+from dyadflow.evaluation.metrics import Outcome, report
+from dyadflow.steps.metrics import outcomes_of
+from dyadflow.storage.predictions import write_metrics, write_predictions
+from dyadflow.storage.sweep_plots import plot_parameters, plot_points
+from dyadflow.storage.tables import write_csv
+from dyadflow.sweep import as_text
+
+HEADLINES = ("balanced_accuracy", "mean_average_precision", "n_samples")
+
+
+def run(
+    table: Path,
+    points_plot: Path,
+    parameters_plot: Path,
+    metrics: Path,
+    predictions: Path,
+    contenders: list[Contender],
+    protocol: Protocol,
+) -> None:
+    rows = _rows(contenders)
+    write_csv(table, list(rows[0]), [list(row.values()) for row in rows])
+
+    # A seed repeats an experiment and is nothing to choose, so points compete within their seed.
+    rivals: dict[int, list[Contender]] = {}
+    for contender in contenders:
+        rivals.setdefault(contender.variant.config.seed, []).append(contender)
+    chosen = {seed: _choose_in_each_fold(points) for seed, points in rivals.items()}
+    reports = {seed: report(outcomes, protocol, seed) for seed, (outcomes, _) in chosen.items()}
+    honest = fmean(figures["accuracy"] for figures in reports.values())
+
+    first = next(iter(rivals))
+    accuracy = {row["point"]: row["accuracy"] for row in rows}
+    names = [contender.variant.name for contender in rivals[first]]
+    best = max(accuracy, key=accuracy.__getitem__)
+    summary = {
+        "points": len(rows),
+        "best_point": best,
+        "best_accuracy": accuracy[best],
+        "chosen_in_fold_accuracy": honest,
+        "chosen_in_fold_accuracy_by_seed": {seed: reports[seed]["accuracy"] for seed in reports},
+        "times_chosen": Counter(name for _, picks in chosen.values() for name in picks),
+        "model_point": max(names, key=accuracy.__getitem__),
+    }
+    write_predictions(predictions, chosen[first][0])
+    write_metrics(metrics, reports[first] | {"sweep": summary})
+    plot_points(points_plot, rows, honest)
+    plot_parameters(parameters_plot, rows, list(contenders[0].variant.swept))
+
+
+def _choose_in_each_fold(rivals: list[Contender]) -> tuple[list[Outcome], list[str]]:
+    """Test each fold with the point that did best within its training clips; the first if tied."""
+    folds = rivals[0].folds
+    inner = [json.loads(rival.validation.read_bytes()) for rival in rivals if rival.validation]
+    winners = [rivals[index] for index in np.argmax(inner or [[0] * len(folds)], axis=0)]
+    outcomes: list[Outcome] = []
+    for index, (fold, winner) in enumerate(zip(folds, winners, strict=True)):
+        outcomes += outcomes_of(fold, winner.codes[index], winner.models[index])
+    return outcomes, [winner.variant.name for winner in winners]
+
+
+def _rows(contenders: list[Contender]) -> list[dict[str, Any]]:
+    @cache  # points share most of their jobs
+    def seconds(log: Path) -> float:
+        try:
+            return float(json.loads(log.read_bytes())["cpu_seconds"])
+        except (OSError, ValueError):
+            return np.nan
+
+    rows = []
+    for contender in contenders:
+        figures = json.loads(contender.metrics.read_bytes())
+        swept, cost = contender.variant.swept, sum(map(seconds, contender.logs))
+        rows.append(
+            {"point": contender.variant.name}
+            | {key: as_text(value) for key, value in swept.items()}
+            | {"accuracy": figures["accuracy"]}
+            | dict(
+                zip(("accuracy_low", "accuracy_high"), figures["accuracy_interval"], strict=True)
+            )
+            | {key: figures[key] for key in HEADLINES}
+            | {f"accuracy:{name}": one["accuracy"] for name, one in figures["subsets"].items()}
+            | {"cpu_seconds": "" if np.isnan(cost) else round(cost, 1)}
+        )
+    return rows
