@@ -1,5 +1,6 @@
 """Run the real workflow in a folder."""
 
+import csv
 import json
 import os
 import re
@@ -24,6 +25,10 @@ class Run:
 
     def metrics(self, name):
         return json.loads((self.folder / "results" / name / "metrics.json").read_bytes())
+
+
+def table(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
 
 
 def snakemake(folder, *config, flags=(), root=ROOT, ok=True, **environment):

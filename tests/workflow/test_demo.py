@@ -1,4 +1,3 @@
-import csv
 import json
 
 import h5py
@@ -10,16 +9,12 @@ from dyadflow.demo import INTERACTIONS
 from dyadflow.demo.drawing import FPS, render
 from dyadflow.method.classifier import class_scores
 from dyadflow.storage.video import write_video
-from runs import snakemake
+from runs import snakemake, table
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     return snakemake(tmp_path_factory.mktemp("demo"))
-
-
-def table(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
 
 
 def test_the_demo_is_learned_and_the_run_says_so_briefly(demo):

@@ -17,7 +17,8 @@ def test_protocols(run, protocol, folds, samples):
         samples,
     )
     assert ("ignores groups" in done.text) == (protocol == "leave-one-out")
-    assert "flow" not in done.jobs
+    assert not {"flow", "trajectories", "descriptors"} & set(done.jobs)
+    assert max(done.jobs.values()) <= folds
 
 
 def test_training_alone_leaves_no_earlier_metrics_behind(run, project):

@@ -51,6 +51,25 @@ def test_a_replaced_video_is_seen_even_with_the_old_time(run, project):
     assert jobs["dictionary"] == 3  # not that of the fold which tests it
 
 
+def test_an_added_clip_is_extracted_alone(run, project):
+    write_sliding(project / "clips/new.mp4", 2, 0, seed=98)
+    with (project / "clips/clips.csv").open("a") as sheet:
+        sheet.write("new.mp4,across,g0,train\n")
+    # The fold that tests it keeps its dictionary and model.
+    folds = {"dictionary": 3, "codes": 4, "model": 3}
+    assert run().jobs == dict.fromkeys(EXTRACTION, 1) | folds | CLOSING
+
+
+def test_the_order_of_the_config_and_of_the_sheet_is_no_matter(run, project):
+    run()
+    config, sheet = project / "small.yaml", project / "clips/clips.csv"
+    config.write_text("\n".join(reversed(config.read_text().splitlines())))
+    assert run().jobs == {}
+    header, *rows = sheet.read_text().splitlines()
+    sheet.write_text("\n".join([header, *reversed(rows)]))
+    assert set(run().jobs) <= set(CLOSING)
+
+
 def test_new_names_and_labels_decode_nothing(run, project):
     sheet = project / "clips/clips.csv"
     (project / "clips/down").rename(project / "clips/falling")
