@@ -15,7 +15,6 @@ groups:
   dictionary: folds
   codes: folds
   model: folds
-  validation: scores
   metrics: scores
 # How many clips, folds or points go in one submission.
 group-components:

@@ -12,12 +12,8 @@ from pydantic_core import ErrorDetails
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.evaluation.folds import Protocol
 from dyadflow.parameters import Parameters, Whole
+from dyadflow.presets import PRESETS
 
-PRESETS: dict[str, dict[str, dict[str, Any]]] = {
-    "paper": {},
-    # The method's constants in pixels suit frames of a few hundred lines, not today's cameras.
-    "default": {"trajectories": {"max_height": 360}},
-}
 FOLDER_NAME = re.compile(r"(?![.\s])[^/\\{}\x00-\x1f]{1,60}")
 
 

@@ -1,6 +1,6 @@
 """The parameters of each stage. Their defaults are the `paper` preset."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -16,29 +16,42 @@ def _null_from_text(value: Any) -> Any:
     return None if value in ("null", "None") else value
 
 
+Item = TypeVar("Item")
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Limit = Annotated[Whole | None, BeforeValidator(_null_from_text)]
-Candidates = Annotated[
-    tuple[Annotated[Number, Field(gt=0)], ...],
+Rate = Annotated[Number | None, BeforeValidator(_null_from_text)]
+OneOrMore = Annotated[
+    tuple[Item, ...],
     BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
     Field(min_length=1),
     AfterValidator(lambda values: tuple(sorted(set(values)))),
 ]
+Candidates = OneOrMore[Annotated[Number, Field(gt=0)]]
+Channels = OneOrMore[Literal["covariance", "flow", "hog", "hof", "mbh"]]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True
+    )
 
 
 class TrajectoryParameters(Section):
+    height: Limit = Field(default=None, ge=32, le=4320)
+    fps: Rate = Field(default=None, gt=0)
     flow: Literal["dis", "farneback"] = "dis"
-    dis_stride: Whole = Field(default=3, ge=1, le=16)
-    max_height: Limit = Field(default=None, ge=32)
+    dis_stride: Number = Field(default=3, ge=1, le=16)
+    cancel_camera: bool = False
+    detector: Literal["dense", "interest-points"] = "dense"
     scales: Whole = Field(default=8, ge=1, le=16)
     spacing: Whole = Field(default=5, ge=1, le=32)
+    seed_every: Limit = Field(default=None, ge=1, le=100)
     quality: Number = Field(default=0.001, gt=0, lt=1)
     length: Whole = Field(default=15, ge=2, le=100)
+    min_spread: Number = Field(default=1.732, ge=0)
+    max_spread: Number = Field(default=50, gt=0)
+    max_jump: Number = Field(default=20, gt=0)
     max_tracks: Limit = Field(default=2000, ge=10)
 
 
@@ -53,7 +66,11 @@ class ClusterParameters(Section):
 
 
 class DescriptorParameters(Section):
+    channels: Channels = ("covariance",)
     tunnel: Whole = Field(default=16, ge=2, le=32)
+    time_cells: Whole = Field(default=3, ge=1, le=10)
+    keep_mean: bool = False
+    layout: bool = False
     gradient_scale: Number = Field(default=0.05, gt=0)
     orientation_scale: Number = Field(default=0.4, gt=0)
     flow_scale: Number = Field(default=2.0, gt=0)
@@ -62,18 +79,28 @@ class DescriptorParameters(Section):
 
 
 class DictionaryParameters(Section):
+    method: Literal["k-svd", "k-means"] = "k-svd"
     atoms: Whole = Field(default=512, ge=2, le=8192)
     sparsity: Whole = Field(default=6, ge=1, le=64)
     iterations: Whole = Field(default=5, ge=1, le=1000)
     samples: Whole = Field(default=12000, ge=100)
     whitening: Number = Field(default=0.75, ge=0, le=1)
+    dimensions: Limit = Field(default=None, ge=1)
+    unit_length: bool = True
+    place: Number = Field(default=0, ge=0)
+    mirror: bool = False
 
 
 class CodeParameters(Section):
     sparsity: Whole = Field(default=6, ge=1, le=64)
+    instances: Literal["groups", "clip"] = "groups"
+    pooling: Literal["mean", "residuals"] = "mean"
+    power: Number = Field(default=1, gt=0, le=1)
+    mirror: Number = Field(default=0, ge=0, le=1)
 
 
 class ModelParameters(Section):
+    classifier: Literal["miles", "svm", "ridge"] = "miles"
     width: Candidates = (1.0,)
     penalty: Candidates = (0.02,)
     positive_weight: Number = Field(default=0.5, gt=0, lt=1)

@@ -20,20 +20,6 @@ rule metrics:
         plan.run(rule, wildcards, input, output, log, folds=folds, protocol=protocol)
 
 
-rule validation:
-    input:
-        codes=inputs.of_each_fold("codes"),
-    output:
-        output=cached("validation"),
-    log:
-        cached("validation", ".log"),
-    resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(10),
-    run:
-        plan.run(rule, wildcards, input, output, log, folds=inputs.folds(wildcards))
-
-
 rule sweep:
     input:
         ancient(lambda _: plan.publication.sweep_inputs()),

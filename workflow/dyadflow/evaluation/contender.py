@@ -15,7 +15,5 @@ class Contender:
     """One for each fold, as are the models."""
     models: list[Path]
     metrics: Path
-    validation: Path | None
-    """None if no other point has its seed, so that there is nothing to choose."""
     logs: list[Path]
     """Of the jobs that its score rests on."""

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import average_precision_score
 
+from dyadflow.arrays import Ints
 from dyadflow.data.clip import Clip
 from dyadflow.evaluation.folds import Protocol
-from dyadflow.evaluation.intervals import accuracy_interval
+from dyadflow.evaluation.intervals import intervals
+from dyadflow.evaluation.scoresheet import Scoresheet
+
+HEADLINES = ("accuracy", "balanced_accuracy", "mean_average_precision")
 
 
 @dataclass(frozen=True)
@@ -45,45 +47,39 @@ def _notes(outcomes: Sequence[Outcome], protocol: Protocol) -> Iterator[str]:
 
 
 def _figures(outcomes: Sequence[Outcome], seed: int) -> dict[str, Any]:
-    hits = [outcome.predicted == outcome.clip.label for outcome in outcomes]
-    groups = [outcome.clip.group or outcome.clip.key for outcome in outcomes]
-    tested = {outcome.clip.label for outcome in outcomes}
-    labels = sorted(tested | {outcome.predicted for outcome in outcomes})
+    labels = sorted({label for one in outcomes for label in (one.clip.label, *one.scores)})
+    sheet = Scoresheet(
+        truth=np.array([labels.index(one.clip.label) for one in outcomes]),
+        # A subset's model has no score for a class that only other subsets hold.
+        scores=np.array([[one.scores.get(label, -np.inf) for label in labels] for one in outcomes]),
+        fold=_numbered([one.fold for one in outcomes]),
+    )
     confusion = np.zeros((len(labels), len(labels)), int)
-    for outcome in outcomes:
-        confusion[labels.index(outcome.clip.label), labels.index(outcome.predicted)] += 1
-
-    folds: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        folds.setdefault(outcome.fold, []).append(outcome)
-    complete = all({outcome.clip.label for outcome in fold} == tested for fold in folds.values())
-    rankings = list(folds.values()) if complete else [list(outcomes)]
-
+    np.add.at(confusion, (sheet.truth, sheet.predicted), 1)
+    once = np.ones((1, len(outcomes)))
     per_class = {
-        label: {
+        labels[i]: {
             "recall": float(confusion[i, i] / confusion[i].sum()),
             "precision": float(confusion[i, i] / max(confusion[:, i].sum(), 1)),
-            "average_precision": fmean(_average_precision(one, label) for one in rankings),
+            "average_precision": float(sheet.average_precision(i, once)[0]),
         }
-        for i, label in enumerate(labels)
-        if label in tested
+        for i in sheet.tested
     }
-    return {
-        "accuracy": fmean(hits),
-        "accuracy_interval": accuracy_interval(hits, groups, seed),
-        "balanced_accuracy": fmean(figures["recall"] for figures in per_class.values()),
-        "mean_average_precision": fmean(one["average_precision"] for one in per_class.values()),
-        "average_precision_over": "folds" if complete else "pooled scores",
+    groups = _numbered([one.clip.group or one.clip.key for one in outcomes])
+    headlines: dict[str, Any] = {}
+    for name, value, interval in zip(
+        HEADLINES, sheet.headlines(once)[0], intervals(sheet, groups, seed), strict=True
+    ):
+        headlines |= {name: float(value), f"{name}_interval": interval.tolist()}
+    return headlines | {
+        "average_precision_over": "folds" if sheet.folds_are_complete else "pooled scores",
         "n_samples": len(outcomes),
-        "n_folds": len(folds),
+        "n_folds": len(set(sheet.fold)),
         "per_class": per_class,
         "labels": labels,
         "confusion": confusion.tolist(),
     }
 
 
-def _average_precision(outcomes: Sequence[Outcome], label: str) -> float:
-    # A subset's model has no score for a class that only other subsets hold.
-    never = float(np.finfo(np.float32).min)
-    scores = [outcome.scores.get(label, never) for outcome in outcomes]
-    return float(average_precision_score([one.clip.label == label for one in outcomes], scores))
+def _numbered(names: Sequence[str]) -> Ints:
+    return np.unique(names, return_inverse=True)[1]

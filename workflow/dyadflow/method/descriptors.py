@@ -1,40 +1,47 @@
-"""Trajectory tunnel descriptors: the logarithm of each tunnel's covariance, as 78 numbers."""
+"""Trajectory tunnel descriptors, in one or more channels."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
-from dyadflow.arrays import Floats, Image
-from dyadflow.method.tracks import Tracks
-from dyadflow.method.tunnels import tunnel_covariances
+from dyadflow.arrays import Floats, Image, Ints
+from dyadflow.method import covariances, histograms
+from dyadflow.method.described import Described
+from dyadflow.method.flow_field import Flow
+from dyadflow.method.tracks import WEEDED, Tracks
+from dyadflow.method.tunnels import sections
 from dyadflow.parameters import DescriptorParameters
 
 
 def describe_tracks(
     frames: Iterable[Image],
-    flows: Iterable[Floats],
+    flows: Iterable[Flow],
     tracks: Tracks,
+    groups: Ints,
     parameters: DescriptorParameters,
-) -> Floats:
-    """Return a descriptor for each track, with shape (tracks, 78)."""
-    scales = np.array(
-        [parameters.gradient_scale] * 5
-        + [parameters.orientation_scale]
-        + [parameters.flow_scale] * 2
-        + [parameters.flow_gradient_scale] * 4
-    )
-    covariances = tunnel_covariances(frames, flows, tracks, parameters.tunnel)
-    return log_euclidean(covariances * np.outer(scales, scales), parameters.eigenvalue_floor)
+) -> Described:
+    """Describe the tracks that belong to a motion group."""
+    kept = np.flatnonzero(groups != WEEDED).astype(np.int32)
+    tracks, first = tracks[kept], next(frames := iter(frames))
+    kinds = {
+        name: covariances.Covariances if name in covariances.CHANNELS else histograms.Histograms
+        for name in parameters.channels
+    }
+    sums = {kind: kind(len(tracks), parameters) for kind in set(kinds.values())}
+    side, cells = parameters.tunnel, parameters.time_cells
+    for section in sections(chain([first], frames), flows, tracks, side, cells):
+        for of_kind in sums.values():
+            of_kind.add(section)
+
+    channels: dict[str, Floats] = {
+        name: sums[kind].descriptors(name) for name, kind in kinds.items()
+    }
+    centres = np.column_stack([tracks.points.mean(axis=1), tracks.start + tracks.steps / 2])
+    return Described(channels, kept, groups[kept], centres.astype(np.float32), len(first))
 
 
-def log_euclidean(covariances: Floats, floor: float) -> Floats:
-    """Return the upper triangle, by rows, of log(C + floor * I) for each matrix C.
-
-    Off-diagonal entries are multiplied by sqrt(2), so that the distance between two vectors is the
-    log-Euclidean distance between their matrices.
-    """
-    values, vectors = np.linalg.eigh(covariances)
-    logarithms = (vectors * np.log(np.maximum(values, 0) + floor)[:, None, :]) @ vectors.mT
-    rows, columns = np.triu_indices(covariances.shape[-1])
-    weights = np.where(rows == columns, 1, np.sqrt(2))
-    return np.asarray(logarithms[:, rows, columns] * weights, np.float32, order="C")
+def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:
+    """Return the descriptors that the same tracks have in the clip's mirror image."""
+    mirror = covariances.mirrored if channel in covariances.CHANNELS else histograms.mirrored
+    return mirror(descriptors, channel, parameters)

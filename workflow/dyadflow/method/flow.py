@@ -1,33 +1,39 @@
-"""Dense optical flow between consecutive frames.
-
-A flow field has shape (rows, columns, 2) and holds (u, v) in pixels of the frame. Its grid covers
-the whole frame but may be coarser than the frame's pixels.
-"""
+"""Dense optical flow between consecutive frames."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, tee
 
 import cv2
 import numpy as np
 
 from dyadflow.arrays import Floats, Image
+from dyadflow.method.camera import camera_motion
+from dyadflow.method.flow_field import Flow
 from dyadflow.parameters import TrajectoryParameters
 
 DIS_SMALLEST_GRID = 32  # DIS needs room for a pyramid of its 8 px patches
 STEPS_PER_PIXEL = 64
 
 
-def optical_flow(frames: Iterable[Image], parameters: TrajectoryParameters) -> Iterator[Floats]:
-    """Yield the flow from each grey frame to the next: one field fewer than there are frames.
+def optical_flow(
+    frames: Iterable[tuple[float, Image]], parameters: TrajectoryParameters
+) -> Iterator[Flow]:
+    """Yield the flow from each grey frame, given with its time, to the next.
 
-    Values are whole numbers of steps that fit 16 bits, so that a cache holds them without loss.
+    Vectors are whole numbers of steps that fit 16 bits, so that a cache holds them without loss.
     """
-    flows = _dis(frames, parameters.dis_stride) if parameters.flow == "dis" else _farneback(frames)
-    for flow in flows:
-        yield np.rint(flow * STEPS_PER_PIXEL).clip(-(2**15), 2**15 - 1) / STEPS_PER_PIXEL
+    for_times, for_images = tee(frames)
+    times, images = (time for time, _ in for_times), (image for _, image in for_images)
+    fields = _dis(images, parameters.dis_stride) if parameters.flow == "dis" else _farneback(images)
+    for (before, after), field in zip(pairwise(times), fields, strict=True):
+        vectors = np.rint(field * STEPS_PER_PIXEL).clip(-(2**15), 2**15 - 1) / STEPS_PER_PIXEL
+        if parameters.cancel_camera:
+            yield Flow(vectors, camera_motion(vectors), after - before)
+        else:
+            yield Flow(vectors, duration=after - before)
 
 
-def _dis(frames: Iterable[Image], stride: int) -> Iterator[Floats]:
+def _dis(frames: Iterable[Image], stride: float) -> Iterator[Floats]:
     dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     # The preset shrinks the frames and enlarges its result. Shrinking first saves the enlarging.
     dis.setFinestScale(0)
@@ -36,7 +42,7 @@ def _dis(frames: Iterable[Image], stride: int) -> Iterator[Floats]:
         yield cv2.transform(flow, np.diag(cell))  # type: ignore[misc]
 
 
-def _shrink(frame: Image, stride: int) -> tuple[cv2.typing.MatLike, tuple[float, float]]:
+def _shrink(frame: Image, stride: float) -> tuple[cv2.typing.MatLike, tuple[float, float]]:
     """Return the frame on the DIS grid, and the width and height of a cell in pixels."""
     height, width = frame.shape
     rows, columns = (max(round(side / stride), DIS_SMALLEST_GRID) for side in frame.shape)

@@ -1,19 +1,19 @@
 """MILES: multiple-instance learning via embedded instance selection (Chen, Bi and Wang 2006)."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 
 from dyadflow.arrays import Floats
+from dyadflow.method.bags import BagClassifier, class_balance
 from dyadflow.method.one_norm_svm import one_norm_svm
 from dyadflow.method.thinning import thinned
 
 
-class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Classify bags, each an array (instances, features) that may be empty.
+class MILES(BagClassifier):
+    """Classify bags by their likeness to a few training instances.
 
     A bag becomes its similarity to every training instance x_k, max_j exp(-|x_j - x_k|^2 / sigma2),
     and a 1-norm SVM for each class against the rest selects a few of those as prototypes.
@@ -49,9 +49,10 @@ class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.sigma2_ = self.sigma2 or self.width * float(finite.mean() if finite.any() else 1)
         similarities = np.exp(-distances / self.sigma2_)
 
+        balance, mu = class_balance(indices), self.positive_weight
         machines = [
-            one_norm_svm(similarities, indices == index, self.penalty, self.positive_weight)
-            for index in range(len(self.classes_))
+            one_norm_svm(similarities, own, self.penalty, balance * np.where(own, mu, 1 - mu))
+            for own in np.arange(len(self.classes_))[:, None] == indices
         ]
         weights, biases = map(np.array, zip(*machines, strict=True))
         norms = np.where(weights.any(axis=1), abs(weights).sum(axis=1), 1)
@@ -65,9 +66,6 @@ class MILES(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return scores (bags, classes), positive on the class's side of its boundary."""
         similarities = np.exp(-bag_distances(bags, self.prototypes_) / self.sigma2_)
         return np.asarray(similarities @ self.weights_.T + self.biases_)
-
-    def predict(self, bags: Sequence[Floats]) -> NDArray[Any]:
-        return np.asarray(self.classes_[self.decision_function(bags).argmax(axis=1)])
 
 
 def bag_distances(bags: Sequence[Floats], instances: Floats) -> Floats:

@@ -15,11 +15,9 @@ SOLVER_OPTIONS: dict[str, bool | int | str] = {
 
 
 def one_norm_svm(
-    features: Floats, positive: Mask, penalty: float, positive_weight: float
+    features: Floats, positive: Mask, penalty: float, costs: Floats
 ) -> tuple[Floats, float]:
-    """Return the weights and bias that minimise, for hinge slacks,
-
-    penalty * |w|_1 + positive_weight * sum(positives) + (1 - positive_weight) * sum(negatives).
+    """Return the weights and bias that minimise penalty * |w|_1 + costs . hinge slacks.
 
     It solves the dual, which is half the size: with y the signs, maximise sum(a) for a between 0
     and each sample's cost, such that |features' (y a)| <= penalty and y . a = 0. The multipliers of
@@ -40,7 +38,7 @@ def one_norm_svm(
         samples,
         np.full(samples, -1.0),
         np.zeros(samples),
-        np.where(positive, positive_weight, 1 - positive_weight),
+        costs.astype(float),
         signed.size,
         np.arange(samples, dtype=np.int32) * constraints,
         np.tile(np.arange(constraints, dtype=np.int32), samples),

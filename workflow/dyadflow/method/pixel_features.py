@@ -1,4 +1,4 @@
-"""The 12 numbers that describe a pixel: six from the image's gradient and six from the flow."""
+"""What describes a pixel: the paper's 12 features of gradient and flow, and the speed."""
 
 import cv2
 import numpy as np
@@ -8,12 +8,12 @@ from dyadflow.method.compiled import kernel
 
 FEATURES = (
     *("|Ix|", "|Iy|", "|Ixx|", "|Iyy|", "magnitude", "orientation"),
-    *("u", "v", "u_x", "v_x", "u_y", "v_y"),
+    *("u", "v", "u_x", "v_x", "u_y", "v_y", "speed"),
 )
 
 
 def pixel_features(image: Image, flow: Floats, rows: slice, columns: slice) -> Floats:
-    """Return the features (12, rows, columns) of a region of `image`.
+    """Return the features (13, rows, columns) of a region of `image`.
 
     `flow` lies on the image's own grid, in the image's pixels. Derivatives are central differences,
     with the image's edge repeated.
@@ -23,6 +23,7 @@ def pixel_features(image: Image, flow: Floats, rows: slice, columns: slice) -> F
     features = np.empty((len(FEATURES), grey.shape[0] - 2, grey.shape[1] - 2), np.float32)
     _differentiate(grey.astype(np.float32), u, v, features)
     cv2.cartToPolar(features[0], features[1], features[4], features[5])
+    cv2.magnitude(features[6], features[7], features[12])
     return features
 
 

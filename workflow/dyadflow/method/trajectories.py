@@ -5,25 +5,34 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
-from dyadflow.arrays import Floats, Image, Ints
+from dyadflow.arrays import Floats, Image, Ints, Mask
 from dyadflow.method.compiled import kernel
+from dyadflow.method.flow_field import Flow
+from dyadflow.method.interest_points import interest_points
 from dyadflow.method.pyramid import pyramid
 from dyadflow.method.thinning import thinned
 from dyadflow.method.tracks import Tracks
 from dyadflow.parameters import TrajectoryParameters
 
-STATIC_SPREAD = 3**0.5
-ERRATIC_SPREAD = 50.0
-JUMP_PIXELS = 20.0
 JUMP_SHARE = 0.7
 VARIATION_WINDOW = 12  # pixels
+# A row of a live path: x, y, the flow variation there, and how far it has moved by itself.
+VARIATION, OWN_X, OWN_Y, COLUMNS = 2, 3, 4, 5
+
+
+def find_tracks(
+    frames: Iterable[Image], flows: Iterable[Flow], parameters: TrajectoryParameters
+) -> Tracks:
+    if parameters.detector == "interest-points":
+        return interest_points(frames, parameters)
+    return dense_trajectories(frames, flows, parameters)
 
 
 def dense_trajectories(
-    frames: Iterable[Image], flows: Iterable[Floats], parameters: TrajectoryParameters
+    frames: Iterable[Image], flows: Iterable[Flow], parameters: TrajectoryParameters
 ) -> Tracks:
     """Track a stream of grey frames, given the flow from each to the next."""
-    none = _tracks(np.empty((0, parameters.length + 1, 3), np.float32), start=0, scale=0)
+    none = _tracks(np.empty((0, parameters.length + 1, COLUMNS), np.float32), start=0, scale=0)
     batches = [vars(batch) for batch in (none, *_finished_tracks(frames, flows, parameters))]
     tracks = Tracks(**{name: np.concatenate([b[name] for b in batches]) for name in vars(none)})
     if parameters.max_tracks is None:
@@ -41,112 +50,122 @@ def flow_variation(flow: Floats, frame_width: int) -> Floats:
 
 
 def _finished_tracks(
-    frames: Iterable[Image], flows: Iterable[Floats], parameters: TrajectoryParameters
+    frames: Iterable[Image], flows: Iterable[Flow], parameters: TrajectoryParameters
 ) -> Iterator[Tracks]:
     trackers: list[_Tracker] = []
     for time, (frame, flow) in enumerate(zip(frames, flows, strict=False)):
         images = pyramid(frame, parameters.scales)
         trackers = trackers or [_Tracker(frame, image, parameters) for image in images]
-        field = np.dstack([flow, flow_variation(flow, frame.shape[1])])
+        field = np.dstack([flow.vectors, flow_variation(flow.own, frame.shape[1]), flow.own])
         for scale, (tracker, image) in enumerate(zip(trackers, images, strict=True)):
-            tracker.seed(image)
+            tracker.seed(image, time)
             if len(paths := tracker.advance(field)):
                 yield _tracks(paths, start=time + 1 - parameters.length, scale=scale)
 
 
 def _tracks(paths: Floats, start: int, scale: int) -> Tracks:
     return Tracks(
-        points=paths[:, :, :2],
+        points=paths[:, :, :2].copy(),
         start=np.full(len(paths), start, np.int32),
         scale=np.full(len(paths), scale, np.int8),
-        flow_variation=paths[:, :-1, 2],
+        flow_variation=paths[:, :-1, VARIATION].copy(),
     )
 
 
 class _Tracker:
-    """The live tracks of one scale. A path's rows are x, y and the flow variation there."""
+    """The live tracks of one scale."""
 
     def __init__(self, frame: Image, image: Image, parameters: TrajectoryParameters) -> None:
         self.parameters = parameters
         self.height, self.width = frame.shape
         # Every cell may seed a track in every frame. Pages that stay unused cost no memory.
         capacity = (image.size // parameters.spacing**2) * parameters.length
-        self.paths = np.empty((capacity, parameters.length + 1, 3), np.float32)
+        self.paths = np.empty((capacity, parameters.length + 1, COLUMNS), np.float32)
         self.ages = np.empty(capacity, np.int32)
         self.live = 0
 
-    def seed(self, image: Image) -> None:
-        """Start a track in each textured grid cell that holds none."""
+    def seed(self, image: Image, time: int) -> None:
+        """Start a track in each textured grid cell whose turn it is."""
+        spacing, period = self.parameters.spacing, self.parameters.seed_every
+        rows, columns = image.shape[0] // spacing, image.shape[1] // spacing
         texture = np.asarray(cv2.cornerMinEigenVal(image, 3, ksize=3), np.float32)
-        threshold = self.parameters.quality * float(texture.max())
-        self.live = _seed(
-            self.paths,
-            self.ages,
-            self.live,
-            texture,
-            threshold,
-            self.parameters.spacing,
-            self.width,
-            self.height,
-        )
+        centres = texture[spacing // 2 :: spacing, spacing // 2 :: spacing][:rows, :columns]
+        due = centres > self.parameters.quality * float(texture.max())
+        zoom = (image.shape[1] / self.width, image.shape[0] / self.height)
+        if period is None:
+            _clear_taken(due, self.paths, self.ages, self.live, spacing, zoom)
+        self.live = _seed(due, self.paths, self.ages, self.live, spacing, zoom, time, period or 1)
 
     def advance(self, field: Floats) -> Floats:
         """Move every track one step; return the paths that are complete and pass the pruning."""
-        finished = np.empty_like(self.paths[: self.live])
+        finished, given = np.empty_like(self.paths[: self.live]), self.parameters
+        limits = (given.min_spread, given.max_spread, given.max_jump)
         self.live, count = _advance(
-            self.paths, self.ages, self.live, field, self.width, self.height, finished
+            self.paths, self.ages, self.live, field, self.width, self.height, limits, finished
         )
-        return finished[:count].copy()
+        return finished[:count]
+
+
+@kernel
+def _clear_taken(
+    due: Mask, paths: Floats, ages: Ints, live: int, spacing: int, zoom: tuple[float, float]
+) -> None:
+    for track in range(live):
+        x, y = paths[track, ages[track], 0], paths[track, ages[track], 1]
+        row, column = int((y + 0.5) * zoom[1] / spacing), int((x + 0.5) * zoom[0] / spacing)
+        if row < due.shape[0] and column < due.shape[1]:
+            due[row, column] = False
 
 
 @kernel
 def _seed(
+    due: Mask,
     paths: Floats,
     ages: Ints,
     live: int,
-    texture: Floats,
-    threshold: float,
     spacing: int,
-    width: int,
-    height: int,
+    zoom: tuple[float, float],
+    time: int,
+    period: int,
 ) -> int:
-    zoom_x, zoom_y = texture.shape[1] / width, texture.shape[0] / height
-    rows, columns = texture.shape[0] // spacing, texture.shape[1] // spacing
-    taken = np.zeros((rows + 1, columns + 1), np.bool_)
-    for track in range(live):
-        x, y = paths[track, ages[track], 0], paths[track, ages[track], 1]
-        row, column = int((y + 0.5) * zoom_y / spacing), int((x + 0.5) * zoom_x / spacing)
-        taken[min(row, rows), min(column, columns)] = True
-    for row in range(rows):
-        for column in range(columns):
-            x, y = column * spacing + spacing // 2, row * spacing + spacing // 2
-            if not taken[row, column] and texture[y, x] > threshold:
-                paths[live, 0, 0] = (x + 0.5) / zoom_x - 0.5
-                paths[live, 0, 1] = (y + 0.5) / zoom_y - 0.5
-                ages[live] = 0
+    for row in range(due.shape[0]):
+        for column in range(due.shape[1]):
+            if due[row, column] and (row + column + time) % period == 0:
+                paths[live, 0, 0] = (column * spacing + spacing // 2 + 0.5) / zoom[0] - 0.5
+                paths[live, 0, 1] = (row * spacing + spacing // 2 + 0.5) / zoom[1] - 0.5
+                paths[live, 0, OWN_X] = paths[live, 0, OWN_Y] = ages[live] = 0
                 live += 1
     return live
 
 
 @kernel
 def _advance(
-    paths: Floats, ages: Ints, live: int, field: Floats, width: int, height: int, finished: Floats
+    paths: Floats,
+    ages: Ints,
+    live: int,
+    field: Floats,
+    width: int,
+    height: int,
+    limits: tuple[float, float, float],
+    finished: Floats,
 ) -> tuple[int, int]:
+    """`field` has the columns of a path: what each gains in this step, and the variation."""
     zoom_x, zoom_y = field.shape[1] / width, field.shape[0] / height
     steps, count = paths.shape[1] - 1, 0
     for track in range(live - 1, -1, -1):  # backwards, so that the last can fill a gap
         age = ages[track]
-        x, y = paths[track, age, 0], paths[track, age, 1]
-        column, row = (x + 0.5) * zoom_x - 0.5, (y + 0.5) * zoom_y - 0.5
-        x += _interpolate(field, column, row, 0)
-        y += _interpolate(field, column, row, 1)
-        paths[track, age, 2] = _interpolate(field, column, row, 2)
-        paths[track, age + 1, 0], paths[track, age + 1, 1] = x, y
+        column = (paths[track, age, 0] + 0.5) * zoom_x - 0.5
+        row = (paths[track, age, 1] + 0.5) * zoom_y - 0.5
+        for axis in (0, 1, OWN_X, OWN_Y):
+            moved = _interpolate(field, column, row, axis)
+            paths[track, age + 1, axis] = paths[track, age, axis] + moved
+        paths[track, age, VARIATION] = _interpolate(field, column, row, VARIATION)
         ages[track] = age + 1
+        x, y = paths[track, age + 1, 0], paths[track, age + 1, 1]
         inside = -0.5 < x < width - 0.5 and -0.5 < y < height - 0.5
         if inside and age + 1 < steps:
             continue
-        if inside and passes_pruning(paths[track]):
+        if inside and passes_pruning(paths[track, :, OWN_X:], *limits):
             _copy(paths, track, finished, count)
             count += 1
         live -= 1
@@ -159,7 +178,7 @@ def _advance(
 def _copy(source: Floats, source_row: int, target: Floats, target_row: int) -> None:
     # Slice assignment would take numba seconds to compile.
     for step in range(source.shape[1]):
-        for channel in range(3):
+        for channel in range(COLUMNS):
             target[target_row, step, channel] = source[source_row, step, channel]
 
 
@@ -176,13 +195,13 @@ def _interpolate(field: Floats, x: float, y: float, channel: int) -> float:
 
 
 @kernel
-def passes_pruning(points: Floats) -> bool:
-    """Tell whether a path, with x and y in its first columns, is not static, erratic or a jump."""
+def passes_pruning(points: Floats, min_spread: float, max_spread: float, max_jump: float) -> bool:
+    """Tell whether a path (points, xy) is not static, erratic or a jump."""
     spread = max(points[:, 0].std(), points[:, 1].std())
-    if spread < STATIC_SPREAD or spread > ERRATIC_SPREAD:
+    if spread < min_spread or spread > max_spread:
         return False
     path, longest = 0.0, 0.0
     for t in range(1, len(points)):
         step = np.hypot(points[t, 0] - points[t - 1, 0], points[t, 1] - points[t - 1, 1])
         path, longest = path + step, max(longest, step)
-    return not (longest > JUMP_PIXELS and longest > JUMP_SHARE * path)
+    return not (longest > max_jump and longest > JUMP_SHARE * path)

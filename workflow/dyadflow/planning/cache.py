@@ -19,13 +19,13 @@ CACHE = RESULTS / ".cache"
 DECODER = version("av")  # decoders differ in the pixels that they give
 DOWNLOADS = CACHE / "downloads"
 
+FLOW_PARAMETERS = ("height", "fps", "flow", "dis_stride", "cancel_camera")
 CLIP_STAGES = ("flow", "trajectories", "clusters", "descriptors")
 FOLD_STAGES = ("dictionary", "codes", "model")
 SUFFIXES = dict.fromkeys(CLIP_STAGES, ".h5") | {
     "dictionary": ".npy",
     "codes": ".h5",
     "model": ".pkl",
-    "validation": ".json",
     "metrics": ".json",
 }
 
@@ -58,7 +58,7 @@ def stages(parameters: Parameters) -> dict[str, Stage]:
     """Return the stages in order. Each folder is named by the parameters and code up to it."""
     values = parameters.model_dump(mode="json")
     tracking = values["trajectories"]
-    flow = {name: tracking[name] for name in ("flow", "dis_stride", "max_height")}
+    flow = {name: tracking[name] for name in FLOW_PARAMETERS}
     added = {name: {name: values[name]} for name in SUFFIXES if name in values}
     added["flow"] = {"trajectories": flow}
     added["clusters"]["seed"] = parameters.seed  # nothing before the clusters is random

@@ -1,6 +1,5 @@
 """An experiment's clips and points, and what each job needs to know of them."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,14 +29,11 @@ class Experiment:
 
         config = variants[0].config
         self.protocol = config.protocol or default_protocol(self.clips)
-        seeds = Counter(variant.config.seed for variant in variants)
+        seeds = {variant.config.seed for variant in variants}
         divisions = {
             seed: Division(self.clips, self.protocol, config.folds, seed) for seed in seeds
         }
-        self.points = [
-            Point(variant, divisions[variant.config.seed], seeds[variant.config.seed] > 1)
-            for variant in variants
-        ]
+        self.points = [Point(variant, divisions[variant.config.seed]) for variant in variants]
         self._by_version = {
             stage.version: point for point in self.points for stage in point.stages.values()
         }

@@ -12,7 +12,7 @@ from dyadflow.storage.atomic import write_text
 KEY_LENGTH = 16
 PACKAGE = Path(__file__).parents[1]
 # Parameters enter a key by their values, and messages change no output.
-INERT_MODULES = {"dyadflow", "dyadflow.errors", "dyadflow.parameters"}
+INERT_MODULES = {"dyadflow", "dyadflow.errors", "dyadflow.parameters", "dyadflow.presets"}
 
 
 def key_of(*values: object) -> str:

@@ -21,7 +21,6 @@ class Division:
         self.folds = make_folds(clips, protocol, parts, seed)
         self.keys = {fold: _keys(fold) for fold in (self.final, *self.folds)}
         self.by_key = {key: fold for fold, keys in self.keys.items() for key in keys.values()}
-        self.training_key = key_of([self.keys[fold]["model"] for fold in self.folds])
         self.key = key_of(
             protocol,
             [astuple(clip) for clip in clips],
@@ -39,15 +38,12 @@ def _keys(fold: Fold) -> dict[str, str]:
 
 
 class Point:
-    def __init__(self, variant: Variant, division: Division, has_rivals: bool) -> None:
+    def __init__(self, variant: Variant, division: Division) -> None:
         self.variant = variant
         self.division = division
         self.stages = stages(variant.config)
         self.metrics = self.stages["metrics"].path(division.key)
         self.predictions = self.stages["metrics"].path(division.key, ".csv")
-        self.validation = (
-            self.stages["validation"].path(division.training_key) if has_rivals else None
-        )
 
     def of_clips(self, stage: str, clips: Sequence[Clip]) -> list[str]:
         return [self.stages[stage].path(key) for key in dict.fromkeys(clip.key for clip in clips)]
@@ -78,6 +74,5 @@ class Point:
             codes=list(map(Path, self.of_each_fold("codes"))),
             models=list(map(Path, self.of_each_fold("model"))),
             metrics=Path(self.metrics),
-            validation=Path(self.validation) if self.validation else None,
             logs=[Path(log_of(file)) for file in self.scored_files()],
         )

@@ -25,7 +25,7 @@ class Publication:
         self.experiment = experiment
         self.folder = RESULTS / config.experiment
         points = experiment.points
-        scored = [(p.variant.name, p.variant.swept, p.metrics, p.validation) for p in points]
+        scored = [(p.variant.name, p.variant.swept, p.metrics) for p in points]
         self.sweep_key = key_of(code_key("sweep"), scored) if config.sweep else None
         self.key = key_of(code_key("results"), config.model_dump(), scored, self.sweep_key)
         self.request = CACHE / "experiments" / f"{self.key}.json"
@@ -51,7 +51,6 @@ class Publication:
         files = []
         for point in self.experiment.points:
             files += [point.metrics, *point.of_each_fold("codes"), *point.of_each_fold("model")]
-            files += [point.validation] if point.validation else []
         return list(dict.fromkeys(files))
 
     def is_published(self) -> bool:
@@ -107,6 +106,6 @@ class Publication:
     def _references(self) -> set[str]:
         files = {self.request.as_posix(), *self.inputs}
         for point in self.experiment.points:
-            files |= {*point.scored_files(), point.metrics, point.validation or point.metrics}
+            files |= {*point.scored_files(), point.metrics}
         clips = (clip.path for clip in self.experiment.clips)
         return files | {path.as_posix() for path in clips if path.is_relative_to(CACHE)}

@@ -33,4 +33,6 @@ def _of_sweep(sweep: dict[str, Any]) -> list[str]:
 
 def _accuracy(figures: dict[str, Any]) -> str:
     accuracy, clips = figures["accuracy"], figures["n_samples"]
-    return f"{accuracy:.1%} ({round(accuracy * clips)} of {clips} clips)"
+    low, high = figures["accuracy_interval"]
+    hits = f"{round(accuracy * clips)} of {clips} clips"
+    return f"{accuracy:.1%} ({hits}; 95% interval {low:.0%} to {high:.0%})"

@@ -4,19 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
-from dyadflow.method.codes import encode_clip
+from dyadflow.method.codes import encode_clip, instance_of_tracks
 from dyadflow.method.dictionary import Dictionary
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
+from dyadflow.storage.descriptors_file import read_descriptors
 from dyadflow.storage.dictionary_file import read_dictionary
 
 
 def run(output: Path, dictionary: Path, descriptors: list[Path], parameters: Parameters) -> None:
-    learned = Dictionary(**read_dictionary(dictionary))
+    learned = {name: Dictionary(**arrays) for name, arrays in read_dictionary(dictionary).items()}
     with hdf5.create(output, "codes", parameters, source=dictionary.stem) as file:
         for path in descriptors:
-            clip = hdf5.read(path, "descriptors")
-            bag = encode_clip(clip["descriptors"], clip["group"], learned, parameters.codes)
-            group = file.create_group(path.stem)
-            hdf5.add(group, "instances", bag, "motion group, atom", "mean code, of unit length")
-            hdf5.add(group, "tracks", np.bincount(clip["group"]), "motion group", "count")
+            clip, group = read_descriptors(path), file.create_group(path.stem)
+            bag = encode_clip(clip, learned, parameters)
+            tracks = np.bincount(instance_of_tracks(clip, parameters))
+            hdf5.add(group, "instances", bag, "instance, feature", "pooled codes, of unit length")
+            hdf5.add(group, "tracks", tracks, "instance", "count")

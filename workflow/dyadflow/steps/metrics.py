@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dyadflow.evaluation.folds import Fold, Protocol
 from dyadflow.evaluation.metrics import Outcome, report
-from dyadflow.method.classifier import class_scores, from_plain
+from dyadflow.method.classifier import Classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.model_file import read_model
@@ -29,8 +29,8 @@ def run(
 
 
 def outcomes_of(fold: Fold, codes: Path, model: Path) -> Iterator[Outcome]:
-    classifier = from_plain(read_model(model)["classifier"])
+    classifier = Classifier.from_plain(read_model(model)["classifier"])
     with hdf5.opened(codes, "codes") as file:
         for clip in fold.test:
-            scores = class_scores(classifier, file[clip.key]["instances"][()])
-            yield Outcome(clip, fold.name, scores, int(file[clip.key]["tracks"][()].sum()))
+            bag, tracks = file[clip.key]["instances"][()], int(file[clip.key]["tracks"][()].sum())
+            yield Outcome(clip, fold.name, classifier.probabilities(bag, tracks), tracks)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dyadflow.data.clip import Clip
-from dyadflow.method.classifier import Training, to_plain, train_classifier
+from dyadflow.method.training import Training, train_classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.dictionary_file import read_dictionary
@@ -14,18 +14,18 @@ from dyadflow.storage.model_file import write_model
 def run(
     output: Path, dictionary: Path, codes: Path, train: Sequence[Clip], parameters: Parameters
 ) -> None:
-    classifier = train_classifier(read_training(codes, train), parameters.model, parameters.seed)
+    classifier = train_classifier(_read_training(codes, train), parameters.model, parameters.seed)
     write_model(
         output,
         {
             "parameters": parameters.model_dump(mode="json"),
             "dictionary": read_dictionary(dictionary),
-            "classifier": to_plain(classifier),
+            "classifier": classifier.to_plain(),
         },
     )
 
 
-def read_training(codes: Path, clips: Sequence[Clip]) -> Training:
+def _read_training(codes: Path, clips: Sequence[Clip]) -> Training:
     with hdf5.opened(codes, "codes") as file:
         bags = [file[f"{clip.key}/instances"][()] for clip in clips]
     return Training(bags, [clip.label for clip in clips], [clip.group for clip in clips])

@@ -11,14 +11,13 @@ import numpy as np
 
 from dyadflow.evaluation.contender import Contender
 from dyadflow.evaluation.folds import Protocol
-from dyadflow.evaluation.metrics import Outcome, report
+from dyadflow.evaluation.metrics import HEADLINES, Outcome, report
 from dyadflow.steps.metrics import outcomes_of
+from dyadflow.storage.model_file import read_model
 from dyadflow.storage.predictions import write_metrics, write_predictions
 from dyadflow.storage.sweep_plots import plot_parameters, plot_points
 from dyadflow.storage.tables import write_csv
 from dyadflow.sweep import as_text
-
-HEADLINES = ("balanced_accuracy", "mean_average_precision", "n_samples")
 
 
 def run(
@@ -63,8 +62,11 @@ def run(
 def _choose_in_each_fold(rivals: list[Contender]) -> tuple[list[Outcome], list[str]]:
     """Test each fold with the point that did best within its training clips; the first if tied."""
     folds = rivals[0].folds
-    inner = [json.loads(rival.validation.read_bytes()) for rival in rivals if rival.validation]
-    winners = [rivals[index] for index in np.argmax(inner or [[0] * len(folds)], axis=0)]
+    inner = [
+        [read_model(model)["classifier"]["inner_accuracy"] for model in rival.models]
+        for rival in rivals
+    ]
+    winners = [rivals[index] for index in np.argmax(inner, axis=0)]
     outcomes: list[Outcome] = []
     for index, (fold, winner) in enumerate(zip(folds, winners, strict=True)):
         outcomes += outcomes_of(fold, winner.codes[index], winner.models[index])
@@ -83,15 +85,15 @@ def _rows(contenders: list[Contender]) -> list[dict[str, Any]]:
     for contender in contenders:
         figures = json.loads(contender.metrics.read_bytes())
         swept, cost = contender.variant.swept, sum(map(seconds, contender.logs))
-        rows.append(
-            {"point": contender.variant.name}
-            | {key: as_text(value) for key, value in swept.items()}
-            | {"accuracy": figures["accuracy"]}
-            | dict(
-                zip(("accuracy_low", "accuracy_high"), figures["accuracy_interval"], strict=True)
-            )
-            | {key: figures[key] for key in HEADLINES}
-            | {f"accuracy:{name}": one["accuracy"] for name, one in figures["subsets"].items()}
-            | {"cpu_seconds": "" if np.isnan(cost) else round(cost, 1)}
-        )
+        row: dict[str, Any] = {"point": contender.variant.name}
+        row |= {key: as_text(value) for key, value in swept.items()}
+        for key in HEADLINES:
+            low, high = figures[f"{key}_interval"]
+            row |= {key: figures[key], f"{key}_low": low, f"{key}_high": high}
+        row["n_samples"] = figures["n_samples"]
+        for name, subset in figures["subsets"].items():
+            row[f"accuracy:{name}"] = subset["accuracy"]
+        for label, of_class in figures["per_class"].items():
+            row[f"average_precision:{label}"] = of_class["average_precision"]
+        rows.append(row | {"cpu_seconds": "" if np.isnan(cost) else round(cost, 1)})
     return rows

@@ -3,7 +3,7 @@
 from itertools import chain
 from pathlib import Path
 
-from dyadflow.method.trajectories import dense_trajectories
+from dyadflow.method.trajectories import find_tracks
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.flow_file import read_flow
@@ -11,9 +11,9 @@ from dyadflow.storage.video import read_frames
 
 
 def run(output: Path, video: Path, flow: Path, parameters: Parameters) -> None:
-    frames = read_frames(video, parameters.trajectories.max_height)
+    frames = read_frames(video, parameters.trajectories.height, parameters.trajectories.fps)
     first = next(frames)
-    tracks = dense_trajectories(chain([first], frames), read_flow(flow), parameters.trajectories)
+    tracks = find_tracks(chain([first], frames), read_flow(flow), parameters.trajectories)
     with hdf5.create(output, "trajectories", parameters, source=output.stem) as file:
         file.attrs["frame_height"], file.attrs["frame_width"] = first.shape
         hdf5.add(file, "points", tracks.points, "track, time, xy", "pixels")

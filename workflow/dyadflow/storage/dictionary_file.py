@@ -1,4 +1,4 @@
-"""dictionary.npy: one structured record that holds the atoms and their whitening."""
+"""dictionary.npy: one structured record that holds each channel's atoms and whitening."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,18 +11,25 @@ from dyadflow.storage.atomic import atomic
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
 
 
-def write_dictionary(path: Path, arrays: Mapping[str, Floats]) -> None:
-    fields = [(name, "<f4", array.shape) for name, array in arrays.items()]
-    record = np.array((FORMAT_VERSION, *arrays.values()), [("format_version", "<i4"), *fields])
+def write_dictionary(path: Path, channels: Mapping[str, Mapping[str, Floats]]) -> None:
+    fields = [
+        (channel, [(name, "<f4", array.shape) for name, array in arrays.items()])
+        for channel, arrays in channels.items()
+    ]
+    values = (tuple(arrays.values()) for arrays in channels.values())
+    record = np.array((FORMAT_VERSION, *values), [("format_version", "<i4"), *fields])
     with atomic(path) as scratch:
         np.save(scratch, record, allow_pickle=False)
 
 
-def read_dictionary(path: Path) -> dict[str, Floats]:
+def read_dictionary(path: Path) -> dict[str, dict[str, Floats]]:
     try:
         record = np.load(path, allow_pickle=False)
         version = int(record["format_version"])
     except (OSError, EOFError, ValueError, IndexError) as error:
         raise DyadflowError(f"{path} is not a dyadflow dictionary. ({error})") from None
     check_format_version(path, version)
-    return {name: record[name] for name in record.dtype.names if name != "format_version"}
+    return {
+        channel: {name: record[channel][name] for name in record.dtype[channel].names}
+        for channel in record.dtype.names[1:]
+    }

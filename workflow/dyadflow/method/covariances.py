@@ -1,0 +1,131 @@
+"""The covariance of the pixel features in each tunnel, as a vector: its matrix logarithm."""
+
+import numpy as np
+
+from dyadflow.arrays import Floats, Ints
+from dyadflow.method.compiled import kernel
+from dyadflow.method.pixel_features import FEATURES
+from dyadflow.method.tunnels import Section
+from dyadflow.parameters import DescriptorParameters
+
+CHANNELS = {"covariance": FEATURES[:12], "flow": FEATURES[6:]}
+LAYOUT = ("x", "y")  # a pixel's place in its square, with a variance near 1
+ODD_IN_A_MIRROR = ("u", "v_x", "u_y", "x")
+
+
+class Covariances:
+    """Sums the features and their products over each time cell of each tunnel."""
+
+    def __init__(self, tracks: int, parameters: DescriptorParameters) -> None:
+        self.parameters = parameters
+        has_flow, side = "flow" in parameters.channels, parameters.tunnel
+        self.names = FEATURES if has_flow else CHANNELS["covariance"]
+        self.layout = np.empty((0, side * side), np.float32)
+        if parameters.layout:
+            places = (np.arange(side) - (side - 1) / 2) * 12**0.5 / side
+            self.layout = np.array(np.meshgrid(places, places), np.float32).reshape(2, -1)
+            self.names += LAYOUT
+        # A last feature that is always 1 makes room for the plain sums and the pixel count.
+        size = len(self.names) + 1
+        self.sums = np.zeros((tracks, parameters.time_cells if has_flow else 1, size, size))
+
+    def add(self, section: Section) -> None:
+        cells = np.minimum(section.cells, self.sums.shape[1] - 1)
+        squares = section.features, section.corners, self.parameters.tunnel, self.layout
+        _add_squares(*squares, section.tracks, cells, self.sums)
+
+    def descriptors(self, channel: str) -> Floats:
+        names, given = _features_of(channel, self.parameters), self.parameters
+        which = np.array([*map(self.names.index, names), -1])
+        sums = self.sums if channel == "flow" else self.sums.sum(axis=1, keepdims=True)
+        sums = sums[:, :, which[:, None], which]
+        pixels = np.maximum(sums[:, :, -1:, -1:], 2)
+        scales = np.array([*(_scale_of(name, given) for name in names), 1])
+        matrices = sums / pixels * np.outer(scales, scales)  # [[C + m m', m], [m', 1]]
+        if not given.keep_mean:
+            means = matrices[..., :-1, -1:]
+            matrices = (matrices[..., :-1, :-1] - means * means.mT) * pixels / (pixels - 1)
+        vectors = log_euclidean(matrices, given.eigenvalue_floor)
+        return vectors.reshape(len(vectors), vectors.shape[1] * vectors.shape[2])
+
+
+def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:
+    """Return what the clip's mirror image would give: some features only change their sign."""
+    signs = [-1 if name in ODD_IN_A_MIRROR else 1 for name in _features_of(channel, parameters)]
+    signs += [1] * parameters.keep_mean
+    entries = np.outer(signs, signs)[np.triu_indices(len(signs))].astype(np.float32)
+    return descriptors * np.tile(entries, descriptors.shape[1] // len(entries))
+
+
+def log_euclidean(covariances: Floats, floor: float) -> Floats:
+    """Return the upper triangle, by rows, of log(C + floor * I) for each matrix C.
+
+    Off-diagonal entries are multiplied by sqrt(2), so that the distance between two vectors is the
+    log-Euclidean distance between their matrices.
+    """
+    values, vectors = np.linalg.eigh(covariances)
+    logarithms = (vectors * np.log(np.maximum(values, 0) + floor)[..., None, :]) @ vectors.mT
+    rows, columns = np.triu_indices(covariances.shape[-1])
+    weights = np.where(rows == columns, 1, np.sqrt(2))
+    return np.asarray(logarithms[..., rows, columns] * weights, np.float32, order="C")
+
+
+def _features_of(channel: str, parameters: DescriptorParameters) -> tuple[str, ...]:
+    return CHANNELS[channel] + (LAYOUT if parameters.layout and channel == "covariance" else ())
+
+
+def _scale_of(feature: str, parameters: DescriptorParameters) -> float:
+    match feature:
+        case "x" | "y":
+            return 1
+        case "u" | "v" | "speed":
+            return parameters.flow_scale
+        case "u_x" | "v_x" | "u_y" | "v_y":
+            return parameters.flow_gradient_scale
+        case "orientation":
+            return parameters.orientation_scale
+    return parameters.gradient_scale
+
+
+@kernel
+def _add_squares(
+    features: Floats,
+    corners: Ints,
+    side: int,
+    layout: Floats,
+    tracks: Ints,
+    cells: Ints,
+    sums: Floats,
+) -> None:
+    """Add each square's sums of products to those of its track's cell.
+
+    The products are taken about the square's own mean: raw single-precision moments would cancel.
+    """
+    count, area = sums.shape[2] - 1, side * side
+    measured = count - len(layout)
+    square, means = np.empty((count, area), np.float32), np.zeros(count)
+    for i in range(len(layout)):
+        for pixel in range(area):
+            square[measured + i, pixel] = layout[i, pixel]
+    for index in range(len(tracks)):
+        left, top, total = corners[index, 0], corners[index, 1], sums[tracks[index], cells[index]]
+        for i in range(measured):
+            for y in range(side):
+                source, target = np.uint64(left), np.uint64(y * side)
+                for x in range(np.uint64(side)):  # unsigned: no test for negative indices
+                    square[i, target + x] = features[i, top + y, source + x]
+            mean = np.float32(0)
+            for pixel in range(area):
+                mean += square[i, pixel]
+            mean /= np.float32(area)
+            for pixel in range(area):
+                square[i, pixel] -= mean
+            means[i] = mean
+        for i in range(count):
+            for j in range(i + 1):
+                scatter = np.float32(0)
+                for pixel in range(area):
+                    scatter += square[i, pixel] * square[j, pixel]
+                total[i, j] = total[j, i] = total[i, j] + scatter + means[i] * means[j] * area
+            total[i, count] = total[count, i] = total[i, count] + means[i] * area
+        total[count, count] += area

@@ -1,0 +1,93 @@
+"""Histograms of directions in each tunnel (Wang et al. 2013), which the paper compares with.
+
+HOG counts the image's gradient, HOF the flow, and MBH the gradients of u and of v. Each has 8
+directions in each of 2 x 2 x `time_cells` cells, and HOF a ninth bin for pixels that hardly move.
+"""
+
+import cv2
+import numpy as np
+
+from dyadflow.arrays import Floats, Ints
+from dyadflow.method.compiled import kernel
+from dyadflow.method.pixel_features import FEATURES
+from dyadflow.method.tunnels import Section
+from dyadflow.parameters import DescriptorParameters
+
+CHANNELS = {
+    "hog": [("Ix", "Iy")],
+    "hof": [("u", "v")],
+    "mbh": [("u_x", "u_y"), ("v_x", "v_y")],
+}
+DIRECTIONS = 8
+LEAST_FLOW = 0.4  # pixels a frame
+
+
+class Histograms:
+    def __init__(self, tracks: int, parameters: DescriptorParameters) -> None:
+        self.side = parameters.tunnel
+        self.votes: dict[str, Floats] = {
+            channel: np.zeros((tracks, *_shape(channel, parameters)), np.float32)
+            for channel in parameters.channels
+            if channel in CHANNELS
+        }
+
+    def add(self, section: Section) -> None:
+        fields = dict(zip(FEATURES, section.features, strict=True))
+        if "hog" in self.votes:
+            fields["Iy"], fields["Ix"] = np.gradient(section.image.astype(np.float32))
+        for channel, votes in self.votes.items():
+            least = LEAST_FLOW if channel == "hof" else 0.0
+            for part, (x, y) in enumerate(CHANNELS[channel]):
+                lengths, angles = map(np.asarray, cv2.cartToPolar(fields[x], fields[y]))
+                where = section.corners, self.side, section.tracks, section.cells
+                _vote(lengths, angles, least, *where, part, votes)
+
+    def descriptors(self, channel: str) -> Floats:
+        """Return the square root of each bin's share of its histogram's votes."""
+        votes = self.votes[channel]
+        totals = votes.sum(axis=(2, 3, 4, 5), keepdims=True)
+        shares = votes / np.maximum(totals, np.finfo(np.float32).tiny)
+        return np.asarray(np.sqrt(shares).reshape(len(votes), np.prod(votes.shape[1:])))
+
+
+def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:
+    """Return what the clip's mirror image would give: cells and directions change places."""
+    order = np.arange(descriptors.shape[1]).reshape(_shape(channel, parameters))[..., ::-1, :]
+    for part, (x, _) in enumerate(CHANNELS[channel]):
+        # A mirror turns u round too, so the gradient of u flips upside down and not sideways.
+        flipped = ((0 if x == "u_x" else DIRECTIONS // 2) - np.arange(DIRECTIONS)) % DIRECTIONS
+        order[part, ..., :DIRECTIONS] = order[part][..., flipped]
+    return descriptors[:, order.ravel()]
+
+
+def _shape(channel: str, parameters: DescriptorParameters) -> tuple[int, ...]:
+    return len(CHANNELS[channel]), parameters.time_cells, 2, 2, DIRECTIONS + (channel == "hof")
+
+
+@kernel
+def _vote(
+    lengths: Floats,
+    angles: Floats,
+    least: float,
+    corners: Ints,
+    side: int,
+    tracks: Ints,
+    cells: Ints,
+    part: int,
+    votes: Floats,
+) -> None:
+    """Share each vector's length between the two directions nearest to it."""
+    for index in range(len(tracks)):
+        left, top = corners[index, 0], corners[index, 1]
+        bins = votes[tracks[index], part, cells[index]]
+        for y in range(side):
+            for x in range(side):
+                length, lower, right = lengths[top + y, left + x], 2 * y >= side, 2 * x >= side
+                if length < least:
+                    bins[int(lower), int(right), DIRECTIONS] += 1
+                    continue
+                turn = angles[top + y, left + x] * np.float32(DIRECTIONS / (2 * np.pi))
+                first = int(turn)
+                to_next = length * (turn - np.float32(first))
+                bins[int(lower), int(right), first % DIRECTIONS] += length - to_next
+                bins[int(lower), int(right), (first + 1) % DIRECTIONS] += to_next

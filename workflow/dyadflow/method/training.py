@@ -1,0 +1,76 @@
+"""Train a classifier, choosing its settings and calibrating it within the training clips."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from dyadflow.arrays import Floats, Ints
+from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.calibration import fit_sharpness
+from dyadflow.method.classifier import ESTIMATORS, Classifier
+from dyadflow.method.miles import MILES
+from dyadflow.method.parts import stratified_parts
+from dyadflow.parameters import ModelParameters
+
+
+class Training(NamedTuple):
+    """A bag, a label and a group for each clip."""
+
+    bags: Sequence[Floats]
+    labels: Sequence[str]
+    groups: Sequence[str]
+
+    def take(self, indices: Sequence[int]) -> "Training":
+        return Training._make([column[index] for index in indices] for column in self)
+
+
+class HeldOut(NamedTuple):
+    """The scores that clips got from classifiers that had not seen them, and their true classes."""
+
+    scores: Floats
+    truth: Ints
+
+    @property
+    def balanced_accuracy(self) -> float:
+        if not len(self.truth):
+            return 0.0
+        hits = self.scores.argmax(axis=1) == self.truth
+        return round(float(np.average(hits, weights=class_balance(self.truth))), 9)  # ties stay so
+
+
+def train_classifier(training: Training, parameters: ModelParameters, seed: int) -> Classifier:
+    """Fit the candidate that does best in inner folds; the first, if several do."""
+    own = [str(index) for index in range(len(training.bags))]
+    units = training.groups if len(set(training.groups)) > 1 else own
+    parts = stratified_parts(training.labels, units, parameters.inner_folds, seed)
+    trials = ((one, _held_out(one, training, parts)) for one in _candidates(parameters))
+    best, held_out = max(trials, key=lambda trial: trial[1].balanced_accuracy)
+    best.fit(training.bags, training.labels)
+    return Classifier(best, fit_sharpness(*held_out), held_out.balanced_accuracy)
+
+
+def _candidates(given: ModelParameters) -> list[BagClassifier]:
+    if given.classifier != "miles":
+        return [ESTIMATORS[given.classifier](penalty=penalty) for penalty in given.penalty]
+    return [
+        MILES(width, penalty, given.positive_weight, None, given.max_prototypes)
+        for width, penalty in product(given.width, given.penalty)
+    ]
+
+
+def _held_out(estimator: BagClassifier, training: Training, parts: list[list[int]]) -> HeldOut:
+    classes, truth = np.unique(training.labels, return_inverse=True)
+    scores, scored = np.zeros((len(truth), len(classes))), np.zeros(len(truth), bool)
+    for part in parts:
+        rest = training.take(sorted(set(range(len(truth))) - set(part)))
+        taught = np.isin(classes, rest.labels)
+        if taught.sum() < 2:
+            continue
+        known = estimator.fit(rest.bags, rest.labels).decision_function(training.take(part).bags)
+        # A class that lies wholly in this part is not tested, and is no rival to the others.
+        scores[part] = known.min(axis=1, keepdims=True)
+        scores[np.ix_(np.array(part), np.flatnonzero(taught))] = known
+        scored[part] = taught[truth[part]]
+    return HeldOut(scores[scored], truth[scored])

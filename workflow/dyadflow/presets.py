@@ -1,0 +1,45 @@
+"""The presets, as changes to the parameters' own defaults. docs/default.md gives the reasons."""
+
+from typing import Any
+
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "paper": {},
+    "default": {
+        "trajectories": {
+            "height": 120,
+            "fps": 15,
+            "dis_stride": 1.5,
+            "cancel_camera": True,
+            "scales": 4,
+            "spacing": 4,
+            "seed_every": 3,
+            "length": 8,
+            "min_spread": 0.4,
+            "max_spread": 24,
+            "max_jump": 10,
+            "max_tracks": 2000,
+        },
+        "descriptors": {
+            "channels": ["covariance", "flow"],
+            "tunnel": 8,
+            "keep_mean": True,
+            "layout": True,
+            "orientation_scale": 1,
+            "flow_scale": 1,
+            "flow_gradient_scale": 5,
+            "eigenvalue_floor": 0.01,
+        },
+        "dictionary": {
+            "method": "k-means",
+            "atoms": 256,
+            "iterations": 10,
+            "samples": 20000,
+            "dimensions": 48,
+            "unit_length": False,
+            "place": 0.3,
+            "mirror": True,
+        },
+        "codes": {"instances": "clip", "pooling": "residuals", "power": 0.5, "mirror": 0.5},
+        "model": {"classifier": "ridge", "penalty": 0.1},
+    },
+}
