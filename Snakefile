@@ -15,11 +15,18 @@ from dyadflow.planning.resources import doubling
 configfile: Path(workflow.basedir, "config", "config.yaml")
 
 
+def wait_for_workers_in_threads():
+    """Or each job of a cluster's submission would start Snakemake, plan, and warm up anew."""
+    if workflow.execution_settings and not workflow.is_main_process:
+        workflow.execution_settings.use_threads = True
+
+
 plan = Plan(
     config,
     arguments=workflow.config_settings.config_args,
     is_main=workflow.is_main_process,
     await_download=lambda: checkpoints.download.get(),
+    on_planning=wait_for_workers_in_threads,
 )
 inputs = Inputs(plan)
 
@@ -34,6 +41,11 @@ include: "workflow/rules/extraction.smk"
 include: "workflow/rules/learning.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/results.smk"
+
+
+if not workflow.is_main_process:
+    # For the same reason, Slurm's plugin must not make a job step of each.
+    workflow.localrules(*(rule.name for rule in workflow.rules))
 
 
 onstart:

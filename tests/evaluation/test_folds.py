@@ -90,6 +90,11 @@ def test_misleading_evaluations_are_refused(clips, protocol, message):
         folds_of(clips, protocol)
 
 
+def test_too_many_folds_of_too_many_clips_are_refused():
+    with pytest.raises(DyadflowError, match="1,002 folds of 1,002 clips"):
+        folds_of([clip(str(i), "ab"[i % 2]) for i in range(1002)], "leave-one-out")
+
+
 def test_one_class_or_one_video_with_two_labels_is_refused():
     with pytest.raises(DyadflowError, match="two classes are needed"):
         final_fold(UNGROUPED[:10])

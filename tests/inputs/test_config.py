@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dyadflow.config import Config, as_typed, load_config
+from dyadflow.config import as_typed, load_config
 from dyadflow.errors import DyadflowError
 from dyadflow.planning.cache import stages
 
@@ -42,9 +42,9 @@ def test_all_faults_come_in_one_message():
 
 
 def test_own_values_go_over_the_preset():
-    assert load_config({"preset": "paper"}).trajectories.max_height is None
-    assert load_config({"trajectories": {"scales": 2}}).trajectories.max_height == 360
-    assert load_config({"trajectories": {"max_height": "null"}}).trajectories.max_height is None
+    assert load_config({"preset": "paper"}).trajectories.height is None
+    assert load_config({"trajectories": {"scales": 2}}).trajectories.height == 120
+    assert load_config({"trajectories": {"height": "null"}}).trajectories.height is None
 
 
 def test_names_stay_as_they_were_typed():
@@ -72,9 +72,13 @@ def test_spelling_and_order_do_not_change_the_cache():
     ("given", "first"),
     [
         ({"trajectories": {"flow": "farneback"}}, "flow"),
+        *(
+            ({"trajectories": {name: value}}, "flow")
+            for name, value in {"height": 99, "fps": 9, "cancel_camera": False}.items()
+        ),
         ({"trajectories": {"max_tracks": 99}}, "trajectories"),
         ({"seed": 1}, "clusters"),
-        ({"descriptors": {"tunnel": 8}}, "descriptors"),
+        ({"descriptors": {"tunnel": 9}}, "descriptors"),
         ({"dictionary": {"atoms": 8}}, "dictionary"),
         ({"codes": {"sparsity": 1}}, "codes"),
         ({"model": {"width": 3}}, "model"),
@@ -86,11 +90,14 @@ def test_a_parameter_moves_its_stage_and_those_after_it(given, first):
     assert [name for name in order if before[name] != after[name]] == order[order.index(first) :]
 
 
-def test_the_reference_gives_every_key_with_its_default():
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_the_reference_gives_every_stages_keys_with_their_values(preset):
     reference = (Path(__file__).parents[2] / "config/README.md").read_text()
-    documented = dict(re.findall(r"^\| `([\w.]+)` \| `(.+?)` \|", reference, re.MULTILINE))
-    defaults = {}
-    for key, value in Config().model_dump(mode="json").items():
-        is_stage = isinstance(value, dict)
-        defaults |= {f"{key}.{name}": value[name] for name in value} if is_stage else {key: value}
-    assert {key: yaml.safe_load(text) for key, text in documented.items()} == defaults
+    rows = re.findall(r"^\| `(\w+)\.(\w+)` \| `(.+?)` \|(?: `(.+?)`)? \|", reference, re.MULTILINE)
+    documented = {}
+    for stage, name, default, paper in rows:
+        text = paper if paper and preset == "paper" else default
+        documented.setdefault(stage, {})[name] = yaml.safe_load(text)
+    values = load_config({"preset": preset}).model_dump(mode="json")
+    assert documented == {key: value for key, value in values.items() if isinstance(value, dict)}
+    assert all(f"| `{key}` |" in reference for key in values.keys() - documented.keys())

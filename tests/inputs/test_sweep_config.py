@@ -3,7 +3,9 @@ import re
 import pytest
 import yaml
 
+from dyadflow.config import load_config
 from dyadflow.errors import DyadflowError
+from dyadflow.planning.cache import stages
 from dyadflow.sweep import sweep_variants
 from runs import ROOT
 
@@ -52,3 +54,10 @@ def test_every_point_is_checked_first(sweep, message):
 def test_the_shipped_sweeps_have_no_two_points_alike(path):
     variants = sweep_variants(yaml.safe_load(path.read_text()))
     assert len({variant.config for variant in variants}) == len(variants) > 1
+
+
+def test_the_ablation_leads_from_the_paper_preset_to_the_default_one():
+    variants = sweep_variants(yaml.safe_load((ROOT / "config/sweeps/ablation.yaml").read_text()))
+    ends = [variants[0].config, variants[-1].config]
+    presets = [load_config({"preset": preset}) for preset in ("paper", "default")]
+    assert [stages(config) for config in ends] == [stages(config) for config in presets]

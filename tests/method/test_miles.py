@@ -4,21 +4,9 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold, cross_validate
 
-from dyadflow.method.classifier import Training, from_plain, to_plain, train_classifier
 from dyadflow.method.miles import MILES, bag_distances
 from dyadflow.method.one_norm_svm import one_norm_svm
-from dyadflow.parameters import ModelParameters
-
-CONCEPTS = {"a": [6, 0], "b": [0, 6], "c": [-6, -6]}
-
-
-def planted_bags(count, seed):
-    """Each bag is clutter, and one instance near its class's concept."""
-    rng = np.random.default_rng(seed)
-    labels = list(CONCEPTS) * (count // 3)
-    clutter = [rng.normal(size=(rng.integers(2, 6), 2)) for _ in labels]
-    keys = [rng.normal(CONCEPTS[label], 0.3) for label in labels]
-    return [np.vstack(bag) for bag in zip(clutter, keys, strict=True)], labels
+from scenes import CONCEPTS, planted_bags
 
 
 def test_bag_distances_agree_with_their_definition():
@@ -32,7 +20,7 @@ def test_one_norm_svm_reaches_the_optimum_of_its_dual():
     rng = np.random.default_rng(0)
     features, positive = rng.normal(size=(40, 15)), rng.uniform(size=40) < 0.3
     signs, costs = np.where(positive, 1, -1), np.where(positive, 0.7, 0.3)
-    weights, bias = one_norm_svm(features, positive, penalty=0.8, positive_weight=0.7)
+    weights, bias = one_norm_svm(features, positive, penalty=0.8, costs=costs)
     slacks = np.maximum(1 - signs * (features @ weights + bias), 0)
 
     signed = features.T * signs
@@ -69,17 +57,6 @@ def test_a_limit_on_prototypes_keeps_those_of_a_rare_class():
 def test_miles_works_in_a_grid_search():
     search = GridSearchCV(MILES(), {"penalty": [1e6, 0.1]}, cv=2).fit(*planted_bags(18, seed=0))
     assert search.best_params_ == {"penalty": 0.1}
-
-
-@pytest.mark.parametrize("groups", [[""] * 18, list("xxxxxxyyyyyyzzzzzz")], ids=["none", "three"])
-def test_candidates_are_chosen_by_inner_folds(groups):
-    bags, labels = planted_bags(18, seed=0)
-    parameters = ModelParameters(width=[1e-9, 1], penalty=[0.1, 1e6])
-    chosen = train_classifier(Training(bags, labels, groups), parameters, seed=0)
-    assert (chosen.width, chosen.penalty) == (1, 0.1)
-    assert (
-        from_plain(to_plain(chosen)).decision_function(bags) == chosen.decision_function(bags)
-    ).all()
 
 
 def test_musk1_gives_the_known_accuracy(data):

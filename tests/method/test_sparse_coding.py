@@ -4,12 +4,8 @@ from sklearn.linear_model import orthogonal_mp
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, normalize
 
-from dyadflow.errors import DyadflowError
-from dyadflow.method.codes import encode_clip
-from dyadflow.method.dictionary import learn_dictionary
 from dyadflow.method.ksvd import KSVD, update_atoms
 from dyadflow.method.omp import omp
-from dyadflow.parameters import CodeParameters, DictionaryParameters
 
 
 def unit_vectors(count, size, seed):
@@ -73,32 +69,3 @@ def test_ksvd_works_in_a_pipeline_with_fewer_signals_than_atoms():
     codes, atoms = pipeline.fit_transform(signals), pipeline[-1].components_
     assert np.linalg.norm(atoms, axis=1) == pytest.approx(1, abs=1e-5)
     assert codes @ atoms == pytest.approx(signals, abs=1e-4)
-
-
-@pytest.fixture
-def descriptors():
-    rng = np.random.default_rng(0)
-    return (rng.normal(size=(600, 10)) * np.arange(1, 11) + 5).astype(np.float32)
-
-
-def test_full_whitening_gives_unit_covariance(descriptors):
-    dictionary = learn_dictionary([descriptors], 1, DictionaryParameters(atoms=20, whitening=1), 0)
-    whitened = (descriptors - dictionary.mean) @ dictionary.whitening
-    assert whitened.mean(axis=0) == pytest.approx(0, abs=1e-4)
-    assert np.cov(whitened.T) == pytest.approx(np.eye(10), abs=0.01)
-
-
-def test_an_instance_is_the_normalised_mean_code_of_its_group(descriptors):
-    dictionary = learn_dictionary([descriptors], 1, DictionaryParameters(atoms=20), 0)
-    groups = np.arange(600) % 7 // 3
-    signals = normalize((descriptors - dictionary.mean) @ dictionary.whitening).astype(float)
-    codes = orthogonal_mp(dictionary.atoms.T.astype(float), signals.T, n_nonzero_coefs=3).T
-    expected = normalize([codes[groups == group].mean(axis=0) for group in range(3)])
-    found = encode_clip(descriptors, groups, dictionary, CodeParameters(sparsity=3))
-    assert found == pytest.approx(expected, abs=1e-4)
-    assert encode_clip(descriptors[:0], groups[:0], dictionary, CodeParameters()).shape == (0, 20)
-
-
-def test_training_clips_without_motion_are_refused(descriptors):
-    with pytest.raises(DyadflowError, match="No motion"):
-        learn_dictionary([descriptors[:0]] * 3, 3, DictionaryParameters(), 0)

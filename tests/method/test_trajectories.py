@@ -3,22 +3,25 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from dyadflow.method.camera import camera_flow, camera_motion
 from dyadflow.method.flow import optical_flow
+from dyadflow.method.flow_field import Flow
 from dyadflow.method.pyramid import pyramid
 from dyadflow.method.thinning import thinned
 from dyadflow.method.trajectories import (
     dense_trajectories,
+    find_tracks,
     flow_variation,
     passes_pruning,
 )
 from dyadflow.parameters import TrajectoryParameters
 from dyadflow.storage.video import read_frames
-from scenes import sliding_frames, texture
+from scenes import patch_frames, sliding_frames, texture
 
 
 def track(frames, **settings):
     parameters = TrajectoryParameters(**{"max_tracks": None} | settings)
-    return dense_trajectories(frames, optical_flow(frames, parameters), parameters)
+    return find_tracks(frames, optical_flow(enumerate(frames), parameters), parameters)
 
 
 def plain_pruning(points):
@@ -27,18 +30,19 @@ def plain_pruning(points):
     return not ((spread < np.sqrt(3)).all() or (spread > 50).any() or jumps)
 
 
-def plain_trajectories(frames, flows, scale, length):
+def plain_trajectories(frames, flows, scale, length, period):
     """The tracks of one scale, followed one by one."""
     size = np.array(frames[0].shape[::-1])
     live, finished = [], []
-    for frame, flow in zip(frames, flows, strict=True):
+    for time, (frame, flow) in enumerate(zip(frames, flows, strict=True)):
         image = pyramid(frame, scale + 1)[scale]
         zoom = image.shape[::-1] / size
         strength = cv2.cornerMinEigenVal(image, 3, ksize=3)
         taken = {tuple((path[-1] + 0.5) * zoom // 5) for path in live}
         for row, column in np.ndindex(image.shape[0] // 5, image.shape[1] // 5):
             x, y = 5 * column + 2, 5 * row + 2
-            if (column, row) not in taken and strength[y, x] > 0.001 * strength.max():
+            due = (row + column + time) % period == 0 if period else (column, row) not in taken
+            if due and strength[y, x] > 0.001 * strength.max():
                 live.append([(np.array([x, y]) + 0.5) / zoom - 0.5])
         for path in live:
             x, y = (path[-1] + 0.5) * flow.shape[1::-1] / size - 0.5
@@ -50,17 +54,19 @@ def plain_trajectories(frames, flows, scale, length):
     return np.array([path for path in finished if plain_pruning(path)])
 
 
+@pytest.mark.parametrize("period", [None, 3])
 @pytest.mark.parametrize("scale", [0, 1])
-def test_tracker_agrees_with_following_points_one_by_one(scale):
+def test_tracker_agrees_with_following_points_one_by_one(scale, period):
     rng = np.random.default_rng(0)
     frames = [texture(48, 60, seed) for seed in range(12)]
     for frame in frames:
         frame[:15] = 100  # nothing to seed here
     flows = rng.normal([0.9, -0.3], 0.8, (12, 16, 20, 2)).astype(np.float32)
-    tracks = dense_trajectories(frames, flows, TrajectoryParameters(length=6, max_tracks=None))
+    parameters = TrajectoryParameters(length=6, max_tracks=None, seed_every=period)
+    tracks = dense_trajectories(frames, map(Flow, flows), parameters)
     found, expected = (
         tracks.points[tracks.scale == scale],
-        plain_trajectories(frames, flows, scale, 6),
+        plain_trajectories(frames, flows, scale, 6, period),
     )
     assert len(found) == len(expected) > 20
     gaps = abs(found[:, None] - expected).max(axis=(2, 3))
@@ -87,13 +93,56 @@ def test_clips_with_nothing_to_track_give_no_tracks(frames):
     assert track(frames).points.shape == (0, 16, 2)
 
 
+def test_the_camera_is_found_though_two_fifths_of_the_frame_move_otherwise():
+    motion = np.array([[3, -1], [0.8, 0.3], [-0.3, 0.8]], np.float32)
+    x, y = np.meshgrid((np.arange(80) - 39.5) / 80, (np.arange(60) - 29.5) / 60)
+    flow = np.dstack([np.ones_like(x), x, y]) @ motion
+    assert camera_flow(motion, 60, 80) == pytest.approx(flow, abs=1e-5)
+    flow += np.random.default_rng(0).normal(0, 0.03, flow.shape)
+    flow[12:, 20:60] += [2, 1]
+    assert camera_motion(flow) == pytest.approx(motion, abs=0.03)
+
+
+def test_under_a_pan_only_what_moves_by_itself_is_tracked():
+    frames = patch_frames(12, u=0, v=2, pan=3)
+    on_patch = []
+    for cancel_camera in False, True:
+        tracks = track(frames, cancel_camera=cancel_camera, length=8, dis_stride=1)
+        moves = np.diff(tracks.points, axis=1).mean(axis=1)
+        on_patch.append(np.mean(moves[:, 1] > 0.5))
+    assert on_patch[0] < 0.4
+    assert on_patch[1] > 0.9
+    assert np.median(moves, axis=0) == pytest.approx([3, 2], abs=0.2)  # points stay in the frame
+
+
+def test_own_motion_is_per_working_frame():
+    camera = np.array([[1, 0], [0, 0], [0, 0]], np.float32)
+    assert Flow(np.full((4, 5, 2), 4, np.float32), camera, 1.5).own[1, 2] == pytest.approx(
+        [2, 8 / 3]
+    )
+
+
+def test_the_strongest_interest_point_is_where_a_blob_turns_round():
+    y, x = np.indices((64, 64))
+    centres = [44 - 2 * abs(time - 13) for time in range(24)]
+    frames = [
+        (200 * np.exp(-((x - c) ** 2 + (y - 20) ** 2) / 18)).astype(np.uint8) for c in centres
+    ]
+    settings = {"detector": "interest-points", "length": 6, "scales": 1, "max_tracks": 10}
+    tracks = track(frames, **settings)
+    inner = (tracks.start > 0) & (tracks.start < 17)  # it also starts and stops
+    assert set(tracks.start[inner] + 3) == {13}
+    assert tracks.points[inner].mean(axis=(0, 1)) == pytest.approx([43, 20], abs=2)
+    assert len(track([frames[0]] * 24, **settings)) == len(track(frames[:1], **settings)) == 0
+
+
 def test_pruning_agrees_with_its_definition():
     rng = np.random.default_rng(0)
     steps = rng.normal(size=(600, 16, 2)) * rng.choice([0.3, 1, 3, 30], (600, 1, 1))
     steps[::3, 7] += 40
     paths = steps.cumsum(axis=1).astype(np.float32)
     expected = [plain_pruning(path) for path in paths]
-    assert [passes_pruning(path) for path in paths] == expected
+    assert [passes_pruning(path, 3**0.5, 50, 20) for path in paths] == expected
     assert 100 < sum(expected) < 500
 
 

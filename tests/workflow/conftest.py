@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from runs import snakemake
-from scenes import write_sliding
+from scenes import write_patch
 
 MOTIONS = {"across": (2, 0), "down": (0, 2)}
 SMALL = "videos: clips\ndictionary: {atoms: 16}\ntrajectories: {max_tracks: 100}\n"
@@ -17,7 +17,7 @@ def finished(tmp_path_factory):
     for group, split in enumerate(["train", "train", "test"]):
         for label, (u, v) in MOTIONS.items():
             name = f"{label}/{{{group}}} $x 'é'.mp4"
-            write_sliding(folder / "clips" / name, u, v, seed=10 * group + u)
+            write_patch(folder / "clips" / name, u, v, seed=10 * group + u)
             rows.append(f"{name},{label},g{group},{split}")
     (folder / "clips/clips.csv").write_text("\n".join(rows) + "\n")
     (folder / "small.yaml").write_text(SMALL)

@@ -1,5 +1,7 @@
 import json
+import shutil
 
+import cv2
 import h5py
 import numpy as np
 import pytest
@@ -7,7 +9,6 @@ import pytest
 from dyadflow import load_model
 from dyadflow.demo import INTERACTIONS
 from dyadflow.demo.drawing import FPS, render
-from dyadflow.method.classifier import class_scores
 from dyadflow.storage.video import write_video
 from runs import snakemake, table
 
@@ -21,7 +22,7 @@ def test_the_demo_is_learned_and_the_run_says_so_briefly(demo):
     metrics = demo.metrics("demo")
     assert metrics["accuracy"] >= 0.85
     assert (metrics["n_samples"], metrics["n_folds"], metrics["format_version"]) == (24, 6, 1)
-    assert demo.text.endswith(" of 24 clips), leave-one-group-out\nResults: results/demo/\n")
+    assert demo.text.endswith("%), leave-one-group-out\nResults: results/demo/\n")
     assert f"Accuracy: {metrics['accuracy']:.1%}" in demo.text
     assert len(demo.text.splitlines()) < 60
 
@@ -37,6 +38,7 @@ def test_predictions_bear_out_the_metrics(demo):
     hits = [row["label"] == row["predicted"] for row in rows]
     assert np.mean(hits) == demo.metrics("demo")["accuracy"]
     for row in rows:
+        assert sum(float(row[f"score_{name}"]) for name in INTERACTIONS) == pytest.approx(1, 1e-5)
         assert row["predicted"] == max(INTERACTIONS, key=lambda name: float(row[f"score_{name}"]))
 
 
@@ -57,12 +59,16 @@ def test_hdf5_results_explain_themselves_to_plain_h5py(demo, stage):
 def test_the_model_alone_gives_the_scores_that_the_workflow_would(demo):
     results = demo.folder / "results/demo"
     model = load_model(results / "model.pkl")
-    assert (np.load(results / "dictionary.npy")["atoms"] == model.dictionary.atoms).all()
+    assert (
+        np.load(results / "dictionary.npy")["flow"]["atoms"] == model.dictionaries["flow"].atoms
+    ).all()
     clips = table(results / "clip_index.csv")[:4]
     predictions = model.predict(demo.folder / clip["path"] for clip in clips)
     with h5py.File(results / "codes.h5") as codes:
         for clip, prediction in zip(clips, predictions, strict=True):
-            expected = class_scores(model.classifier, codes[clip["clip"]]["instances"][()])
+            expected = model.classifier.probabilities(
+                codes[clip["clip"]]["instances"][()], prediction.tracks
+            )
             assert prediction.scores == pytest.approx(expected, abs=1e-5)
 
 
@@ -71,3 +77,31 @@ def test_the_model_labels_a_scene_that_it_has_not_seen(demo, tmp_path):
     for interaction in INTERACTIONS:
         write_video(tmp_path / "new.mp4", render(interaction, "another scene"), FPS)
         assert model.predict(tmp_path / "new.mp4")[0].label == interaction
+
+
+def test_size_and_rate_do_not_change_the_answer(demo, tmp_path):
+    model = load_model(demo.folder / "results/demo/model.pkl")
+    frames, answers = np.array(list(render("push", "another scene")), float), []
+    for height, fps in (1080, 60), (360, 25):
+        moments = np.arange(0, len(frames) - 1, FPS / fps)
+        blends = (frames[int(t)] * (1 - t % 1) + frames[int(t) + 1] * (t % 1) for t in moments)
+        size = (height * 14 // 9, height)
+        sized = (cv2.resize(blend.astype(np.uint8), size) for blend in blends)
+        write_video(tmp_path / "clip.mp4", sized, fps)
+        answers += model.predict(tmp_path / "clip.mp4")
+    assert answers[0].label == answers[1].label == "push"
+    assert answers[0].scores == pytest.approx(answers[1].scores, abs=0.1)
+
+
+def test_shuffled_labels_score_at_chance(demo, tmp_path):
+    shutil.copytree(demo.folder / "results", tmp_path / "results")
+    clips = table(tmp_path / "results/demo/clip_index.csv")
+    rng = np.random.default_rng(0)
+    labels = np.concatenate([rng.permutation(INTERACTIONS) for _ in range(6)])
+    clips.sort(key=lambda clip: clip["group"])
+    rows = [f"{c['path']},{label},{c['group']}" for c, label in zip(clips, labels, strict=True)]
+    (tmp_path / "shuffled.csv").write_text("\n".join(["path,label,group", *rows]))
+    low, high = snakemake(tmp_path, "videos=shuffled.csv").metrics("shuffled")["accuracy_interval"]
+    assert low < 1 / 4 < high < 0.65
+    answers = table(tmp_path / "results/shuffled/predictions.csv")
+    assert np.mean([float(row[f"score_{row['predicted']}"]) for row in answers]) < 0.45

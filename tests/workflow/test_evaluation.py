@@ -1,8 +1,10 @@
 import shutil
 
+import h5py
 import pytest
 
-from scenes import write_sliding
+from runs import table
+from scenes import write_patch
 
 
 @pytest.mark.parametrize(
@@ -30,7 +32,7 @@ def test_training_alone_leaves_no_earlier_metrics_behind(run, project):
 
 def test_nothing_of_a_folds_model_depends_on_its_test_clips(run, project):
     def models():
-        run("protocol=split", "model={width: [0.5, 1], penalty: [0.02, 0.2]}")
+        run("protocol=split", "model={penalty: [0.02, 0.2]}")
         found = {path.read_bytes() for path in (project / "results/.cache/model").rglob("*.pkl")}
         for stage in "dictionary", "codes", "model":
             shutil.rmtree(project / "results/.cache" / stage)
@@ -39,7 +41,7 @@ def test_nothing_of_a_folds_model_depends_on_its_test_clips(run, project):
     shutil.rmtree(project / "results/.cache/model")
     before = models()
     for seed, video in enumerate(project.glob("clips/*/{2}*")):
-        write_sliding(video, 1, -2, seed=50 + seed)
+        write_patch(video, 1, -2, seed=50 + seed)
     after = models()
     # The model of all clips changes; that of the fold, made afresh, is the same to the byte.
     assert (len(before), len(after), len(before & after)) == (2, 2, 1)
@@ -55,9 +57,24 @@ def test_results_do_not_depend_on_the_profile_or_the_cores(run, project):
 
 def test_clips_without_motion_stay_in_and_are_marked(run, project):
     still, short = sorted(project.glob("clips/down/*"))[:2]
-    write_sliding(still, 0, 0)
-    write_sliding(short, 2, 0, count=1)
+    write_patch(still, 0, 0)
+    write_patch(short, 2, 0, count=1)
     done = run()
     assert done.metrics("clips")["n_samples"] == 6
     assert "No motion in 2 of the clips" in done.text
-    assert "nan" not in (project / "results/clips/predictions.csv").read_text()
+    empty = [
+        row for row in table(project / "results/clips/predictions.csv") if row["tracks"] == "0"
+    ]
+    assert [float(row["score_down"]) for row in empty] == pytest.approx([0.5, 0.5], abs=0.01)
+
+
+def test_classes_that_are_each_others_mirror_images_are_told_apart(run, project):
+    for seed, video in enumerate(sorted(project.glob("clips/down/*"))):
+        write_patch(video, -2, 0, seed=40 + seed)
+    assert run().metrics("clips")["accuracy"] == 1
+
+
+def test_the_paper_preset_runs_and_has_78_numbers_a_track(run, project):
+    assert run("preset=paper").metrics("clips")["accuracy"] == 1
+    with h5py.File(project / "results/clips/descriptors.h5") as file:
+        assert {clip["covariance"].shape[1] for clip in file.values()} == {78}

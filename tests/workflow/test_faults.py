@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from runs import snakemake
-from scenes import write_sliding
+from scenes import write_patch
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_damaged_clips_are_named_together_and_nothing_is_lost(run, project):
     empty, text, fine = sorted(project.glob("clips/down/*"))
     empty.write_bytes(b"")
     text.write_text("no video")
-    write_sliding(fine, 0, 2, seed=77)
+    write_patch(fine, 0, 2, seed=77)
     done = run(ok=False)
     closing = done.text[done.text.index("The run stopped") :]
     assert empty.name in closing
@@ -35,8 +35,8 @@ def test_damaged_clips_are_named_together_and_nothing_is_lost(run, project):
     assert "Accuracy" not in done.text
     assert (project / "results/clips/metrics.json").read_bytes() == earlier
 
-    write_sliding(empty, 0, 2, seed=78)
-    write_sliding(text, 0, 2, seed=79)
+    write_patch(empty, 0, 2, seed=78)
+    write_patch(text, 0, 2, seed=79)
     assert run().jobs["descriptors"] == 2
 
 

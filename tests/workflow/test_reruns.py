@@ -5,7 +5,7 @@ import h5py
 import yaml
 
 from runs import ROOT
-from scenes import write_sliding
+from scenes import write_patch
 
 EXTRACTION = ("flow", "trajectories", "clusters", "descriptors")
 LEARNING = {"dictionary": 4, "codes": 4, "model": 4}
@@ -23,7 +23,7 @@ def test_a_copied_folder_keeps_its_cache_and_its_links(run, project):
     assert run(flags=["--cores", "1"]).jobs == {}
     with h5py.File(project / "results/clips/descriptors.h5") as file:
         for clip in file.values():
-            assert clip["descriptors"].shape[1] == 78
+            assert clip["covariance"].shape[1] == 120
             assert clip.file.filename.startswith(str(project))
 
 
@@ -44,7 +44,7 @@ def test_a_replaced_video_is_seen_even_with_the_old_time(run, project):
     run()
     video = next(project.rglob("*.mp4"))
     before = video.stat()
-    write_sliding(video, 2, 1, seed=99)
+    write_patch(video, 2, 1, seed=99)
     os.utime(video, ns=(before.st_atime_ns, before.st_mtime_ns))
     jobs = run(flags=["--dry-run", "--quiet", "rules"]).jobs
     assert [jobs[rule] for rule in EXTRACTION] == [1] * 4
@@ -52,11 +52,10 @@ def test_a_replaced_video_is_seen_even_with_the_old_time(run, project):
 
 
 def test_an_added_clip_is_extracted_alone(run, project):
-    write_sliding(project / "clips/new.mp4", 2, 0, seed=98)
+    write_patch(project / "clips/new.mp4", 2, 0, seed=98)
     with (project / "clips/clips.csv").open("a") as sheet:
         sheet.write("new.mp4,across,g0,train\n")
-    # The fold that tests it keeps its dictionary and model.
-    folds = {"dictionary": 3, "codes": 4, "model": 3}
+    folds = LEARNING | {"dictionary": 3}  # the fold that tests it keeps its dictionary
     assert run().jobs == dict.fromkeys(EXTRACTION, 1) | folds | CLOSING
 
 

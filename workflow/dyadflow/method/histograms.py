@@ -34,7 +34,10 @@ class Histograms:
     def add(self, section: Section) -> None:
         fields = dict(zip(FEATURES, section.features, strict=True))
         if "hog" in self.votes:
-            fields["Iy"], fields["Ix"] = np.gradient(section.image.astype(np.float32))
+            for name, order in ("Ix", (1, 0)), ("Iy", (0, 1)):
+                fields[name] = cv2.Sobel(
+                    section.image, cv2.CV_32F, *order, ksize=1, borderType=cv2.BORDER_REPLICATE
+                )[section.box]
         for channel, votes in self.votes.items():
             least = LEAST_FLOW if channel == "hof" else 0.0
             for part, (x, y) in enumerate(CHANNELS[channel]):

@@ -22,9 +22,9 @@ class Section:
     """Where the tunnels of one scale cross one frame, within the box that holds them all."""
 
     image: Image
-    """(rows, columns)"""
+    box: tuple[slice, slice]
     features: Floats
-    """(features, rows, columns)"""
+    """(features, rows, columns) of the box."""
     tracks: Ints
     corners: Ints
     """(tracks, 2): x and y of each square's first pixel in the box."""
@@ -51,4 +51,4 @@ def sections(
             flow_here = cv2.resize(cv2.transform(flow.own, np.diag(zoom)), size.tolist())
             features = pixel_features(image, np.asarray(flow_here, np.float32), *box)
             in_cell = ages.astype(np.int64) * cells // tracks.steps
-            yield Section(image[box], features, which, corners - (left, top), in_cell)
+            yield Section(image, box, features, which, corners - (left, top), in_cell)

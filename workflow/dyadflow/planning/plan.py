@@ -36,6 +36,7 @@ class Plan:
         arguments: Iterable[str],
         is_main: bool,
         await_download: Callable[[], Any],
+        on_planning: Callable[[], Any],
     ) -> None:
         with _told_plainly():
             given = as_typed(config, arguments)
@@ -44,6 +45,7 @@ class Plan:
         self.folder = RESULTS / self.config.experiment
         self._is_main = is_main
         self._await_download = await_download
+        self._on_planning = on_planning
         self._progress = CompactProgress()
         self._faults: list[str] = []
         self._started = False
@@ -54,6 +56,7 @@ class Plan:
     @cached_property
     def publication(self) -> Publication:
         """Planned on first use, since the clips may have to be downloaded first."""
+        self._on_planning()
         videos = Path(self.config.videos).expanduser() if self.config.videos else None
         if self.config.videos == ut_interaction.NAME and not Path(self.config.videos).exists():
             videos = UT_DOWNLOAD

@@ -1,0 +1,72 @@
+# From the paper preset to the default one. Each row is the row above (<<) with one more change.
+#   snakemake --cores 2 --configfile config/sweeps/ablation.yaml --config videos=PATH
+name: ablation
+preset: paper
+sweep:
+  - name: the paper preset
+  - &small
+    name: 120 lines at 15 fps, with tracks and tunnels to suit
+    trajectories:
+      height: 120
+      fps: 15
+      dis_stride: 1.5
+      scales: 4
+      spacing: 4
+      seed_every: 3
+      length: 8
+      min_spread: 0.4
+      max_spread: 24
+      max_jump: 10
+    descriptors:
+      tunnel: 12
+      orientation_scale: 1
+      flow_scale: 1
+      flow_gradient_scale: 5
+      eigenvalue_floor: 0.01
+  - &ridge
+    <<: *small
+    name: an L2 head on the whole clip
+    codes.instances: clip
+    model: {classifier: ridge, penalty: 0.1}
+  - &k-means
+    <<: *ridge
+    name: 256 k-means centres
+    dictionary: {method: k-means, atoms: 256, iterations: 4, samples: 20000, unit_length: false}
+  - &residuals
+    <<: *k-means
+    name: pool residuals, with a square root
+    codes.pooling: residuals
+    codes.power: 0.5
+  - &mean
+    <<: *residuals
+    name: keep the mean
+    descriptors.keep_mean: true
+  - &whitening
+    <<: *mean
+    name: whiten fully, in 64 dimensions
+    dictionary.whitening: 1
+    dictionary.dimensions: 64
+  - &place
+    <<: *whitening
+    name: add the place
+    dictionary.place: 0.25
+  - &mirror
+    <<: *place
+    name: add the mirror image
+    dictionary.mirror: true
+    codes.mirror: 0.5
+  - &camera
+    <<: *mirror
+    name: cancel camera motion
+    trajectories.cancel_camera: true
+  - &layout
+    <<: *camera
+    name: add the layout within the tunnel
+    descriptors.layout: true
+  - &flow
+    <<: *layout
+    name: add the flow channel, in time cells
+    descriptors.channels: [covariance, flow]
+  - <<: *flow
+    name: add the MBH channel (the default preset)
+    descriptors.channels: [covariance, flow, mbh]

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn.linear_model import RidgeClassifier
+from sklearn.svm import LinearSVC
+
+from dyadflow.method import ridge
+from dyadflow.method.calibration import fit_sharpness
+from dyadflow.method.classifier import ESTIMATORS, Classifier
+from dyadflow.method.mi_svm import MISVM
+from dyadflow.method.training import Training, train_classifier
+from dyadflow.parameters import ModelParameters
+from scenes import planted_bags
+
+
+def blobs(sizes, features, seed, apart=1.0):
+    """Bags of one instance, with class k shifted along axis k."""
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    noise = np.random.default_rng(seed).normal(size=(len(labels), features))
+    return (noise + apart * np.eye(features)[labels])[:, None], labels.astype(str)
+
+
+@pytest.mark.parametrize("limit", [2000, 1], ids=["direct", "iterative"])
+@pytest.mark.parametrize("features", [5, 80])
+def test_ridge_agrees_with_scikit_learn(features, limit, monkeypatch):
+    monkeypatch.setattr(ridge, "DIRECT_SOLVER_LIMIT", limit)
+    (bags, labels), (new, _) = blobs([20, 8, 4], features, 0), blobs([3, 3, 3], features, 1)
+    plain = RidgeClassifier(alpha=2, class_weight="balanced").fit(bags[:, 0], labels)
+    found = ridge.Ridge(penalty=2).fit(bags, labels).decision_function(new)
+    assert found == pytest.approx(plain.decision_function(new[:, 0]), abs=5e-3)
+
+
+@pytest.mark.parametrize("features", [5, 80])
+def test_on_single_instances_mi_svm_is_the_ordinary_svm(features):
+    (bags, labels), (new, _) = blobs([10] * 3, features, 0), blobs([3] * 3, features, 1)
+    plain = LinearSVC(C=0.1, loss="hinge", max_iter=10**5).fit(bags[:, 0], labels)
+    found = MISVM(penalty=10).fit(bags, labels).decision_function(new)
+    assert found == pytest.approx(plain.decision_function(new[:, 0]), abs=0.05)
+
+
+def test_mi_svm_finds_the_instance_that_matters_among_clutter():
+    assert MISVM().fit(*planted_bags(30, seed=0)).score(*planted_bags(30, seed=1)) == 1
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_a_rare_class_is_recalled_about_as_well_as_a_common_one(kind):
+    estimator = ESTIMATORS[kind](penalty=1).fit(*blobs([300, 15], 2, seed=0))
+    new, labels = blobs([500, 500], 2, seed=1)
+    hits = estimator.predict(new) == labels
+    assert min(hits[:500].mean(), hits[500:].mean()) > 0.6
+
+
+def test_the_sharpness_behind_drawn_labels_is_recovered():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(0, 0.1, (5000, 4))
+    truth = rng.multinomial(1, softmax(15 * scores, axis=1)).argmax(axis=1)
+    assert fit_sharpness(scores, truth) == pytest.approx(15, rel=0.08)
+
+
+def test_a_few_right_answers_do_not_give_certainty():
+    scores, truth = np.array([[1, -1], [-1, 1]] * 3, float), np.array([0, 1] * 3)
+    assert softmax(fit_sharpness(scores, truth) * scores[0])[0] == pytest.approx(4 / 5, abs=1e-3)
+
+
+@pytest.mark.parametrize("apart", [0, 2])
+def test_confidence_matches_accuracy_on_new_clips_though_training_is_fitted_perfectly(apart):
+    bags, labels = blobs([60] * 3, 400, seed=0, apart=apart)
+    parameters = ModelParameters(classifier="ridge")
+    classifier = train_classifier(Training(bags, labels, [""] * 180), parameters, seed=0)
+    new, truth = blobs([200] * 3, 400, seed=1, apart=apart)
+    confidence = np.mean([max(classifier.probabilities(bag, 100).values()) for bag in new])
+    assert classifier.estimator.score(bags, labels) == 1
+    assert confidence == pytest.approx(classifier.estimator.score(new, truth), abs=0.1)
+
+
+@pytest.mark.parametrize("groups", [[""] * 18, list("xxxxxxyyyyyyzzzzzz")], ids=["none", "three"])
+def test_candidates_are_chosen_by_inner_folds(groups):
+    parameters = ModelParameters(width=[1e-9, 1], penalty=[0.1, 1e6])
+    chosen = train_classifier(Training(*planted_bags(18, seed=0), groups), parameters, seed=0)
+    assert (chosen.estimator.width, chosen.estimator.penalty) == (1, 0.1)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+@pytest.mark.parametrize("count", [3, 4, 12], ids=["one a class", "a class in one part", "enough"])
+def test_tiny_training_sets_and_empty_bags_give_probabilities(kind, count):
+    (bags, labels), empty = planted_bags(12, seed=0), np.empty((0, 2))
+    training = Training([*bags[: count - 1], empty], labels[:count], [""] * count)
+    classifier = train_classifier(training, ModelParameters(classifier=kind), seed=0)
+    shares = classifier.probabilities(bags[0], 100)
+    assert (list(shares), sum(shares.values())) == (["a", "b", "c"], pytest.approx(1))
+    assert Classifier.from_plain(classifier.to_plain()).probabilities(bags[0], 100) == shares
+    assert max(classifier.probabilities(empty, 0).values()) < 0.34

@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import orthogonal_mp
+from sklearn.preprocessing import normalize
+
+from dyadflow.errors import DyadflowError
+from dyadflow.method.codes import encode_clip
+from dyadflow.method.descriptors import mirrored
+from dyadflow.method.dictionary import learn_dictionaries
+from dyadflow.method.places import places
+from dyadflow.parameters import Parameters
+from scenes import described
+
+
+@pytest.fixture
+def clip():
+    descriptors = np.random.default_rng(0).normal(size=(600, 78)) * np.linspace(1, 5, 78) + 5
+    return described(descriptors.astype(np.float32), groups=np.arange(600) % 7 // 3)
+
+
+def learn(clip, codes=None, **dictionary):
+    parameters = Parameters(dictionary={"atoms": 20} | dictionary, codes=codes or {})
+    return learn_dictionaries([clip], 1, parameters), parameters
+
+
+def whitened(clip, dictionaries):
+    dictionary = dictionaries["covariance"]
+    return (clip.channels["covariance"] - dictionary.mean) @ dictionary.whitening, dictionary.atoms
+
+
+def test_full_whitening_gives_equal_variances_that_sum_to_one(clip):
+    points, _ = whitened(clip, learn(clip, whitening=1, dimensions=10)[0])
+    assert points.mean(axis=0) == pytest.approx(0, abs=1e-4)
+    assert np.cov(points.T) == pytest.approx(np.eye(10) / 10, abs=1e-3)
+
+
+@pytest.mark.parametrize("pooling", ["mean", "residuals"])
+@pytest.mark.parametrize("method", ["k-svd", "k-means"])
+def test_an_instance_pools_the_codes_of_its_group(clip, method, pooling):
+    given = {"sparsity": 3, "pooling": pooling, "power": 0.5}
+    dictionaries, parameters = learn(clip, given, method=method, place=0.3)
+    points, atoms = whitened(clip, dictionaries)
+    points = normalize(np.hstack([points, 0.3 * places(clip)])).astype(float)
+    if method == "k-svd":
+        codes = orthogonal_mp(atoms.T.astype(float), points.T, n_nonzero_coefs=3).T
+    else:
+        codes = np.eye(20)[cdist(points, atoms).argmin(axis=1)]
+    if pooling == "residuals":
+        codes = (codes[:, :, None] * (points - codes @ atoms)[:, None]).reshape(600, -1)
+    pooled = np.array([codes[clip.group == group].mean(axis=0) for group in range(3)])
+    expected = normalize(np.sign(pooled) * np.sqrt(abs(pooled)))
+    assert encode_clip(clip, dictionaries, parameters) == pytest.approx(expected, abs=3e-4)
+    empty = described(clip.channels["covariance"][:0])
+    assert encode_clip(empty, dictionaries, parameters).shape == (0, expected.shape[1])
+
+
+def test_with_the_full_mirror_a_clip_and_its_image_have_one_bag(clip):
+    given = {"mirror": 1, "instances": "clip", "pooling": "residuals"}
+    dictionaries, parameters = learn(clip, given, method="k-means", place=0.3, mirror=True)
+    flipped = mirrored(clip.channels["covariance"], "covariance", parameters.descriptors)
+    image = replace(clip, channels={"covariance": flipped}, centre=clip.centre * [-1, 1, 1])
+    bag = encode_clip(clip, dictionaries, parameters)
+    assert bag.shape == (1, 20 * 81)
+    assert bag == pytest.approx(encode_clip(image, dictionaries, parameters), abs=1e-5)
+
+
+def test_places_know_neither_the_framing_nor_the_start_nor_the_resolution(clip):
+    moved = replace(clip, centre=clip.centre * [2, 2, 1] + [50, 20, 300], frame_height=240)
+    assert places(moved) == pytest.approx(places(clip), abs=1e-5)
+    drifting = replace(clip, centre=clip.centre + clip.centre[:, 2:] * [2, 0, 0])
+    middle = abs(clip.centre[:, 2] - 20) < 8
+    assert places(drifting)[middle] == pytest.approx(places(clip)[middle], abs=0.05)
+
+
+def test_training_clips_without_motion_are_refused(clip):
+    with pytest.raises(DyadflowError, match="No motion"):
+        learn(described(clip.channels["covariance"][:0]))
