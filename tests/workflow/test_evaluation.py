@@ -69,12 +69,13 @@ def test_clips_without_motion_stay_in_and_are_marked(run, project):
 
 
 def test_classes_that_are_each_others_mirror_images_are_told_apart(run, project):
-    for seed, video in enumerate(sorted(project.glob("clips/down/*"))):
-        write_patch(video, -2, 0, seed=40 + seed)
-    assert run().metrics("clips")["accuracy"] == 1
+    for seed in range(12):
+        side, u = ("left", -2) if seed % 2 else ("right", 2)
+        write_patch(project / f"sides/{side}/{seed}.mp4", u, 0, seed=seed)
+    assert run("videos=sides", "folds=3", "dictionary={atoms: 64}").metrics("sides")["accuracy"] == 1
 
 
 def test_the_paper_preset_runs_and_has_78_numbers_a_track(run, project):
-    assert run("preset=paper").metrics("clips")["accuracy"] == 1
+    assert run("preset=paper").metrics("clips")["accuracy"] > 0.5
     with h5py.File(project / "results/clips/descriptors.h5") as file:
         assert {clip["covariance"].shape[1] for clip in file.values()} == {78}

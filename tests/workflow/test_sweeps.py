@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 import yaml
@@ -44,7 +45,8 @@ def test_the_point_is_chosen_by_the_training_clips_and_not_by_its_test_score(run
         model = read_model(path)
         model["classifier"]["inner_accuracy"] *= -1
         write_model(path, model)
-    figures = run(sweep, flags=["--forcerun", "sweep", "results"]).metrics("clips")
+    shutil.rmtree(project / "results/.cache/sweep")
+    figures = run(sweep).metrics("clips")
     assert figures["sweep"]["times_chosen"] == {"=useless": 3}
     assert (figures["accuracy"], figures["sweep"]["best_accuracy"]) == (pytest.approx(0.5), 1)
 
