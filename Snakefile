@@ -36,10 +36,18 @@ wildcard_constraints:
     key="[0-9a-f]+",
 
 
-include: "workflow/rules/data.smk"
-include: "workflow/rules/extraction.smk"
-include: "workflow/rules/learning.smk"
-include: "workflow/rules/evaluation.smk"
+if plan.config.people:
+
+    include: "workflow/rules/pairs.smk"
+
+else:
+
+    include: "workflow/rules/data.smk"
+    include: "workflow/rules/extraction.smk"
+    include: "workflow/rules/learning.smk"
+
+
+include: "workflow/rules/sweep.smk"
 include: "workflow/rules/results.smk"
 
 

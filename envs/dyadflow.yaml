@@ -8,11 +8,13 @@ dependencies:
   - av >=17
   - h5py >=3.12
   - highspy >=1.12
+  - jinja2 >=3.1
   - loky >=3.5
   - matplotlib-base >=3.9
   - numba >=0.62
   - numpy >=2.1
   - openpyxl >=3.1
+  - pandas >=2.2
   - pydantic >=2.11
   - pyyaml >=6
   - rich >=14

@@ -12,6 +12,8 @@ groups:
   trajectories: clips
   clusters: clips
   descriptors: clips
+  people: clips
+  pair_features: clips
   dictionary: folds
   codes: folds
   model: folds

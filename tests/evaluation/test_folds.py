@@ -76,7 +76,7 @@ def test_none_only_trains():
         (UNGROUPED, "leave-one-group-out", "needs a `group` column"),
         (UNGROUPED, "split", "needs a `split` column"),
         ([clip("1", "a"), clip("2", "b")], "k-fold", "two or more clips of each class"),
-        ([*UNGROUPED, clip("rare", "z")], "k-fold", "no training clip of 'z'"),
+        ([*UNGROUPED, clip("rare", "z")], "k-fold", "no training sample of 'z'"),
         ([*GROUPED, clip("more", "a", "x1", "x", "train")], "split", "both train and test rows"),
         (
             [*GROUPED, clip("1", "a", "", "z"), clip("2", "a", "", "z")],

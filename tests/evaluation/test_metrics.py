@@ -1,17 +1,17 @@
-from functools import partial
-from pathlib import Path
-
+import pandas as pd
 import pytest
 
-from dyadflow.data.clip import Clip
-from dyadflow.evaluation.metrics import Outcome, report
-
-summarise = partial(report, protocol="k-fold", seed=0)
+from dyadflow.evaluation.answers import joined
+from dyadflow.evaluation.metrics import report
 
 
 def outcome(label, score_of_a, fold="1", subset="", other="b"):
-    scores = {"a": score_of_a, other: -score_of_a}
-    return Outcome(Clip(Path(), label, subset=subset), fold, scores, tracks=1)
+    scores = {"score_a": score_of_a, f"score_{other}": -score_of_a}
+    return {"clip": "", "label": label, "subset": subset, "group": "", "fold": fold} | scores
+
+
+def summarise(outcomes):
+    return report(joined([pd.DataFrame(outcomes).reset_index(names="unit")]), "k-fold", seed=0)
 
 
 def test_figures_worked_by_hand():

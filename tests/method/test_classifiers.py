@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import LinearSVC
@@ -7,6 +8,7 @@ from sklearn.svm import LinearSVC
 from dyadflow.method import ridge
 from dyadflow.method.calibration import fit_sharpness
 from dyadflow.method.classifier import ESTIMATORS, Classifier
+from dyadflow.method.kernel_ridge import KernelRidge
 from dyadflow.method.mi_svm import MISVM
 from dyadflow.method.training import Training, train_classifier
 from dyadflow.parameters import ModelParameters
@@ -36,6 +38,17 @@ def test_on_single_instances_mi_svm_is_the_ordinary_svm(features):
     plain = LinearSVC(C=0.1, loss="hinge", max_iter=10**5).fit(bags[:, 0], labels)
     found = MISVM(penalty=10).fit(bags, labels).decision_function(new)
     assert found == pytest.approx(plain.decision_function(new[:, 0]), abs=0.05)
+
+
+def test_with_every_sample_a_prototype_kernel_ridge_is_exact():
+    (bags, labels), (new, _) = blobs([10] * 3, 6, 0), blobs([3] * 3, 6, 1)
+    fitted = KernelRidge(width=0.5, penalty=2).fit(bags, labels)
+    sigma2 = 0.5 * cdist(bags[:, 0], bags[:, 0], "sqeuclidean").mean()
+    gram, rows = (np.exp(-cdist(x[:, 0], bags[:, 0], "sqeuclidean") / sigma2) for x in (bags, new))
+    system = np.block([[gram + 2 * np.eye(30), np.ones((30, 1))], [np.ones(30), 0]])
+    targets = np.vstack([2 * np.eye(3)[labels.astype(int)] - 1, np.zeros(3)])
+    solution = np.linalg.solve(system, targets)
+    assert fitted.decision_function(new) == pytest.approx(rows @ solution[:-1] + solution[-1])
 
 
 def test_mi_svm_finds_the_instance_that_matters_among_clutter():
@@ -80,7 +93,7 @@ def test_candidates_are_chosen_by_inner_folds(groups):
     assert (chosen.estimator.width, chosen.estimator.penalty) == (1, 0.1)
 
 
-@pytest.mark.parametrize("kind", ESTIMATORS)
+@pytest.mark.parametrize("kind", ["miles", "svm", "ridge", "kernel-ridge"])
 @pytest.mark.parametrize("count", [3, 4, 12], ids=["one a class", "a class in one part", "enough"])
 def test_tiny_training_sets_and_empty_bags_give_probabilities(kind, count):
     (bags, labels), empty = planted_bags(12, seed=0), np.empty((0, 2))

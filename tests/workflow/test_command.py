@@ -10,6 +10,7 @@ import pytest
 
 from dyadflow.cli.run import snakemake_arguments
 from runs import ROOT, Run, table
+from scenes import write_patch
 
 
 def contents(folder):
@@ -65,6 +66,23 @@ def test_profiles_are_found_by_name(given, tmp_path, monkeypatch):
     arguments = snakemake_arguments(given.split())
     assert Path(arguments[-1]) == ROOT / "profiles/slurm"
     assert "--cores" not in arguments
+
+
+def test_predict_does_the_readable_videos_and_names_the_rest(dyadflow, project):
+    model = "results/clips/model.pkl"
+    for seed in range(2):  # enough for a worker on each core
+        write_patch(project / f"clips/down/new{seed}.mp4", 0, 2, seed=60 + seed)
+    (project / "=broken.mp4").write_text("no video")
+    done = dyadflow("predict", model, "clips", "=broken.mp4", "--output", "out.csv", ok=False)
+    assert "=broken.mp4 cannot be read" in done.text
+    rows = table(project / "out.csv")
+    assert list(rows[0]) == ["path", "label", "score_across", "score_down"]
+    assert [row["label"] for row in rows] == [Path(row["path"]).parent.name for row in rows]
+    assert len(rows) == 8
+    shown = dyadflow("predict", model, rows[0]["path"]).text
+    assert f"{rows[0]['path']}  across" in shown
+    assert f"{float(rows[0]['score_across']):.2f}" in shown
+    assert "of its own" in dyadflow("predict", model, "clips", "--output", model, ok=False).text
 
 
 def test_init_writes_a_project_that_runs_and_overwrites_nothing(dyadflow, project):

@@ -68,11 +68,25 @@ def test_clips_without_motion_stay_in_and_are_marked(run, project):
     assert [float(row["score_down"]) for row in empty] == pytest.approx([0.5, 0.5], abs=0.01)
 
 
+def test_the_report_draws_mistakes_and_keeps_labels_as_text(run, project):
+    sheet = project / "clips/clips.csv"
+    sheet.write_text(sheet.read_text().replace(",down,", ",<script>x</script>,"))
+    write_patch(min(project.glob("clips/down/*")), 2, 0, seed=70)
+    assert run().metrics("clips")["accuracy"] < 1
+    page = (project / "results/clips/report.html").read_text()
+    assert "&lt;script&gt;x&lt;/script&gt;, taken for across" in page
+    assert '<path d="M' in page
+    assert "<script" not in page
+    assert "http" not in page
+
+
 def test_classes_that_are_each_others_mirror_images_are_told_apart(run, project):
     for seed in range(12):
         side, u = ("left", -2) if seed % 2 else ("right", 2)
         write_patch(project / f"sides/{side}/{seed}.mp4", u, 0, seed=seed)
-    assert run("videos=sides", "folds=3", "dictionary={atoms: 64}").metrics("sides")["accuracy"] == 1
+    assert (
+        run("videos=sides", "folds=3", "dictionary={atoms: 64}").metrics("sides")["accuracy"] == 1
+    )
 
 
 def test_the_paper_preset_runs_and_has_78_numbers_a_track(run, project):

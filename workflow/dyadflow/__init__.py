@@ -1,18 +1,19 @@
-"""Recognise interactions between people in video."""
+"""Recognise interactions between people, in video or in a tracker's output."""
 
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dyadflow.recogniser import Recogniser
+    from dyadflow.models.people import PairModel
+    from dyadflow.models.videos import VideoModel
 
 __version__ = "0.1.0"
 __all__ = ["__version__", "load_model"]
 
 
-def load_model(path: str | PathLike[str]) -> "Recogniser":
+def load_model(path: str | PathLike[str]) -> "VideoModel | PairModel":
     """Open a `model.pkl`. Nothing in the file can run as code."""
-    from dyadflow.recogniser import Recogniser  # planning a run needs none of the slow imports
+    from dyadflow.models import load  # planning a run needs none of the slow imports
 
-    return Recogniser.load(Path(path))
+    return load(Path(path))

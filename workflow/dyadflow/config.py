@@ -1,7 +1,7 @@
 """The typed config: which clips, which protocol, and the stages' parameters over a preset."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
@@ -12,13 +12,17 @@ from pydantic_core import ErrorDetails
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.evaluation.folds import Protocol
 from dyadflow.parameters import Parameters, Whole
-from dyadflow.presets import PRESETS
+from dyadflow.presets import PEOPLE_PRESETS, VIDEO_PRESETS
 
+VIDEO_KEYS = {"videos", "trajectories", "clusters", "descriptors", "dictionary", "codes"}
+PEOPLE_KEYS = {"people", "pairs", "pair_features"}
 FOLDER_NAME = re.compile(r"(?![.\s])[^/\\{}\x00-\x1f]{1,60}")
 
 
 class Config(Parameters):
     videos: str | None = Field(default=None, min_length=1)
+    people: str | None = Field(default=None, min_length=1)
+    pairs: str | None = Field(default=None, min_length=1)
     name: str | None = None
     preset: Literal["default", "paper"] = "default"
     protocol: Protocol | None = None
@@ -36,17 +40,21 @@ class Config(Parameters):
 
     @property
     def experiment(self) -> str:
-        """The folder under results/: `name`, or else named after the videos."""
-        if self.name or self.videos is None:
+        """The folder under results/: `name`, or else named after the videos or people."""
+        if self.name or not (source := self.videos or self.people):
             return self.name or "demo"
-        return re.sub(r"[^\w-]+", "_", Path(self.videos).resolve().stem) or "videos"
+        return re.sub(r"[^\w-]+", "_", Path(source).resolve().stem) or "experiment"
+
+    def as_used(self) -> dict[str, Any]:
+        """Return every setting that bears on this branch of the workflow."""
+        return self.model_dump(mode="json", exclude=VIDEO_KEYS if self.people else PEOPLE_KEYS)
 
 
 def as_typed(given: Mapping[str, Any], arguments: Iterable[str]) -> dict[str, Any]:
     """Undo Snakemake's reading of name=007 or videos=2024_05 as a number, and videos= as none."""
     values = dict(given)
     for key, _, typed in (argument.partition("=") for argument in arguments):
-        if key in ("name", "videos") and not isinstance(values.get(key), str):
+        if key in ("name", "videos", "people", "pairs") and not isinstance(values.get(key), str):
             values[key] = typed
     return values
 
@@ -54,16 +62,31 @@ def as_typed(given: Mapping[str, Any], arguments: Iterable[str]) -> dict[str, An
 def load_config(given: Mapping[str, Any]) -> Config:
     """Validate `given` over its preset."""
     values = dict(given)
-    for stage, preset in PRESETS.get(str(values.get("preset", "default")), {}).items():
+    presets = PEOPLE_PRESETS if values.get("people") else VIDEO_PRESETS
+    for stage, preset in presets.get(str(values.get("preset", "default")), {}).items():
         if isinstance(own := values.get(stage, {}), Mapping):
             values[stage] = preset | dict(own)
     try:
-        return Config.model_validate(values)
+        config = Config.model_validate(values)
     except ValidationError as error:
         faults = {fault["loc"][:2]: _explain(fault) for fault in reversed(error.errors())}
         raise DyadflowError(
             listed("The config has faults:", sorted(set(faults.values())))
         ) from None
+    if mismatches := list(_mismatches(config)):
+        raise DyadflowError(listed("The config has faults:", mismatches))
+    return config
+
+
+def _mismatches(config: Config) -> Iterator[str]:
+    if config.people and config.videos:
+        yield "people: an experiment is of videos or of people, and the config names both"
+    if config.pairs and not config.people:
+        yield "pairs: these are the labels of a table of people, so people=PATH is needed too"
+    if config.people and config.model.classifier == "miles":
+        yield "model.classifier: a pair is no bag of instances; use svm, ridge or kernel-ridge"
+    if config.people and config.protocol == "split":
+        yield "protocol: pair labels have no split; give them a group column"
 
 
 def _explain(fault: ErrorDetails) -> str:

@@ -16,11 +16,18 @@ def _null_from_text(value: Any) -> Any:
     return None if value in ("null", "None") else value
 
 
+def _invertible(matrix: Any) -> Any:
+    (a, b, c), (d, e, f), (g, h, i) = matrix
+    if a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) == 0:
+        raise ValueError("Input should be a matrix that can be inverted")
+    return matrix
+
+
 Item = TypeVar("Item")
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Limit = Annotated[Whole | None, BeforeValidator(_null_from_text)]
-Rate = Annotated[Number | None, BeforeValidator(_null_from_text)]
+MaybeNumber = Annotated[Number | None, BeforeValidator(_null_from_text)]
 OneOrMore = Annotated[
     tuple[Item, ...],
     BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
@@ -29,6 +36,11 @@ OneOrMore = Annotated[
 ]
 Candidates = OneOrMore[Annotated[Number, Field(gt=0)]]
 Channels = OneOrMore[Literal["covariance", "flow", "hog", "hof", "mbh"]]
+Row = tuple[Number, Number, Number]
+Homography = Annotated[
+    Annotated[tuple[Row, Row, Row], AfterValidator(_invertible)] | None,
+    BeforeValidator(_null_from_text),
+]
 
 
 class Section(BaseModel):
@@ -39,7 +51,7 @@ class Section(BaseModel):
 
 class TrajectoryParameters(Section):
     height: Limit = Field(default=None, ge=32, le=4320)
-    fps: Rate = Field(default=None, gt=0)
+    fps: MaybeNumber = Field(default=None, gt=0)
     flow: Literal["dis", "farneback"] = "dis"
     dis_stride: Number = Field(default=3, ge=1, le=16)
     cancel_camera: bool = False
@@ -100,16 +112,28 @@ class CodeParameters(Section):
 
 
 class ModelParameters(Section):
-    classifier: Literal["miles", "svm", "ridge"] = "miles"
+    classifier: Literal["miles", "svm", "ridge", "kernel-ridge"] = "miles"
     width: Candidates = (1.0,)
     penalty: Candidates = (0.02,)
     positive_weight: Number = Field(default=0.5, gt=0, lt=1)
     max_prototypes: Whole = Field(default=1000, ge=10)
+    max_samples: Whole = Field(default=20000, ge=100)
     inner_folds: Whole = Field(default=3, ge=2)
 
 
+class PairParameters(Section):
+    fps: Number = Field(default=30, gt=0, le=1000)
+    context: bool = False
+    max_distance: Number = Field(default=20, gt=0)
+    homography: Homography = None
+    image_width: MaybeNumber = Field(default=None, gt=0)
+    focal_length: MaybeNumber = Field(default=None, gt=0)
+    person_height: Number = Field(default=1.7, gt=0)
+    level_feet: bool = False
+
+
 class Parameters(Section):
-    """Everything that decides how a video is processed."""
+    """Everything that decides how a video, or a table of people, is processed."""
 
     seed: Whole = Field(default=0, ge=0, lt=2**32)
     trajectories: TrajectoryParameters = TrajectoryParameters()
@@ -118,3 +142,4 @@ class Parameters(Section):
     dictionary: DictionaryParameters = DictionaryParameters()
     codes: CodeParameters = CodeParameters()
     model: ModelParameters = ModelParameters()
+    pair_features: PairParameters = PairParameters()

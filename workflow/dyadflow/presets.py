@@ -1,8 +1,10 @@
-"""The presets, as changes to the parameters' own defaults. docs/default.md gives the reasons."""
+"""The presets, as changes to the parameters' own defaults. The docs give the reasons."""
 
 from typing import Any
 
-PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+Presets = dict[str, dict[str, dict[str, Any]]]
+
+VIDEO_PRESETS: Presets = {
     "paper": {},
     "default": {
         "trajectories": {
@@ -41,5 +43,13 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
         },
         "codes": {"instances": "clip", "pooling": "residuals", "power": 0.5, "mirror": 0.5},
         "model": {"classifier": "ridge", "penalty": 0.1},
+    },
+}
+
+PEOPLE_PRESETS: Presets = {
+    "paper": {"model": {"classifier": "svm", "penalty": 10}},
+    "default": {
+        "pair_features": {"context": True, "level_feet": True},
+        "model": {"classifier": "kernel-ridge", "width": 2, "penalty": 3, "max_prototypes": 400},
     },
 }

@@ -2,8 +2,8 @@
 
 import os
 
-from dyadflow.planning.experiment import DEMO
 from dyadflow.planning.plan import UT_DOWNLOAD
+from dyadflow.planning.sources import DEMO
 
 
 rule demo_clip:

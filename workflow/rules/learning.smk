@@ -1,4 +1,5 @@
 # A job for each fold, and one for all clips. `key` stands for what the stage sees of the fold.
+# Then one job scores all the folds.
 
 
 rule dictionary:
@@ -43,3 +44,20 @@ rule model:
         runtime=doubling(3),
     run:
         plan.run(rule, wildcards, input, output, log, train=inputs.fold(wildcards).train)
+
+
+rule metrics:
+    input:
+        codes=inputs.of_each_fold("codes"),
+        models=inputs.of_each_fold("model"),
+    output:
+        metrics=cached("metrics"),
+        answers=cached("metrics", ".h5"),
+    log:
+        cached("metrics", ".log"),
+    resources:
+        mem_mb=doubling(1000),
+        runtime=doubling(3),
+    run:
+        folds, protocol = inputs.folds(wildcards), plan.experiment.protocol
+        plan.run(rule, wildcards, input, output, log, folds=folds, protocol=protocol)

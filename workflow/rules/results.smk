@@ -1,11 +1,10 @@
 # One job fills results/<name>/, so that the folder never mixes two configs.
 
-from dyadflow.planning.publication import SCORE_FILES, SWEEP_FILES
+from dyadflow.planning.publication import PAIR_FILES, SCORE_FILES, SWEEP_FILES, VIDEO_FILES
 from dyadflow.planning.references import PUBLISHED
 
-ARTIFACTS = ["trajectories.h5", "clusters.h5", "descriptors.h5", "dictionary.npy", "codes.h5"]
-ARTIFACTS += ["model.pkl", PUBLISHED]
-READABLE = ["config.yaml", "clip_index.csv"]
+ARTIFACTS = [*(PAIR_FILES if plan.config.people else VIDEO_FILES), "model.pkl", PUBLISHED]
+READABLE = ["config.yaml", "report.html"]
 READABLE += SCORE_FILES if plan.config.protocol != "none" else []
 READABLE += SWEEP_FILES if plan.config.sweep else []
 

@@ -14,7 +14,7 @@ Cross-validate and train, into ./results. Without --configfile, ./{PROJECT_CONFI
 there. With no videos, a synthetic demo runs.
 
   --cores N                 how many cores to use (default: all)
-  --config KEY=VALUE ...    settings, such as videos=PATH name=first
+  --config KEY=VALUE ...    settings, such as videos=PATH name=first, or people=PATH
   --configfile FILE         settings from a file
   --profile slurm           submit to Slurm; cluster-generic is for other schedulers
   -n, --dag, --report FILE  show the jobs, draw them, or write Snakemake's report

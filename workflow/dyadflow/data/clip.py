@@ -18,3 +18,7 @@ class Clip:
     """Unique in the experiment: the clip's group in the HDF5 results."""
     key: str = ""
     """Stands for the video's content: the clip's file name in the cache."""
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset([self.label])

@@ -4,6 +4,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from dyadflow.data.clip import Clip
+from dyadflow.data.spellings import Spellings
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.storage.tables import read_table
 
@@ -26,20 +27,16 @@ def read_sheet(sheet: Path) -> list[Clip]:
     columns = [*REQUIRED, *(column for column in OPTIONAL if column in in_use)]
 
     clips, faults = [], []
-    first_spellings: dict[tuple[str, str], str] = {}
+    spellings = Spellings()
     for number, row in rows.items():
-        cells = {column: normalize("NFC", row[column]) for column in columns if column != "path"}
-        cells["split"] = cells.get("split", "").lower()
+        row["split"] = row.get("split", "").lower()
         path = _locate(sheet.parent, row["path"].replace("\\", "/"))
         causes = [f"the {column} is empty" for column in columns if not row[column]]
         if row["path"] and not path.is_file():
             causes.append(f"there is no file {path}")
-        if cells["split"] not in {"", "train", "test"}:
+        if row["split"] not in {"", "train", "test"}:
             causes.append(f"the split is {row['split']!r}, not train or test")
-        for column, cell in cells.items():
-            first = first_spellings.setdefault((column, cell.casefold()), cell)
-            if first != cell:
-                causes.append(f"the {column} {cell!r} is spelled {first!r} further up")
+        cells = {column: spellings.of(column, row[column], causes) for column in columns[1:]}
         faults += [f"row {number}: {cause}" for cause in causes]
         clips.append(Clip(path, **cells))
     if faults:

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dyadflow.evaluation.folds import Fold
 from dyadflow.sweep import Variant
 
 
 @dataclass(frozen=True)
 class Contender:
     variant: Variant
-    folds: list[Fold]
-    codes: list[Path]
-    """One for each fold, as are the models."""
+    folds: list[str]
     models: list[Path]
+    """One for each fold."""
     metrics: Path
+    answers: Path
     logs: list[Path]
     """Of the jobs that its score rests on."""

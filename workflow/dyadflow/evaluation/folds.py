@@ -32,8 +32,8 @@ def final_fold(clips: Sequence[Clip]) -> Fold:
         if len({clip.label for clip in copies}) > 1:
             claims = [f"{clip.path}: {clip.label}" for clip in copies]
             raise DyadflowError(listed("One video has several labels:", claims))
-    if len({clip.label for clip in clips}) < 2:
-        raise DyadflowError(f"All clips have the label {clips[0].label!r}; two classes are needed.")
+    if len(labels := _labels(clips)) < 2:
+        raise DyadflowError(f"Everything has the label {labels.pop()!r}; two classes are needed.")
     return _fold("all", sorted(clips, key=attrgetter("key", "group")), test=[])
 
 
@@ -52,7 +52,7 @@ def make_folds(clips: Sequence[Clip], protocol: Protocol, parts: int, seed: int)
             folds.append(_fold(f"{subset}/{name}" if subset else name, members, test))
     faults = [fault for fold in folds for fault in _faults(fold)]
     if faults:
-        heading = f"The {protocol} protocol needs more clips or groups (protocol=none only trains):"
+        heading = f"The {protocol} protocol needs more data or groups (protocol=none only trains):"
         raise DyadflowError(listed(heading, faults, most=5))
     return folds
 
@@ -70,7 +70,7 @@ def _test_sets(
             if len(groups) < 2:
                 raise DyadflowError(
                     "leave-one-group-out needs a `group` column with two or more groups in each "
-                    "subset. Without groups, use protocol=k-fold."
+                    "subset. Without groups, use protocol=k-fold, or protocol=none to only train."
                 )
             return groups
         case "k-fold":
@@ -111,10 +111,14 @@ def _fold(name: str, clips: Iterable[Clip], test: list[Clip]) -> Fold:
 
 
 def _faults(fold: Fold) -> list[str]:
-    taught = {clip.label for clip in fold.train}
-    if untaught := sorted({clip.label for clip in fold.test} - taught):
-        return [f"fold {fold.name} has no training clip of {label!r}" for label in untaught]
+    taught = _labels(fold.train)
+    if untaught := sorted(_labels(fold.test) - taught):
+        return [f"fold {fold.name} has no training sample of {label!r}" for label in untaught]
     return [f"fold {fold.name} trains on one class only"] if len(taught) < 2 else []
+
+
+def _labels(clips: Iterable[Clip]) -> set[str]:
+    return {label for clip in clips for label in clip.labels}
 
 
 def _by(key: Callable[[Clip], str], clips: Iterable[Clip]) -> dict[str, list[Clip]]:

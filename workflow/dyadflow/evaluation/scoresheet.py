@@ -1,21 +1,28 @@
-"""The headline figures of a set of answers, for many weightings of the samples at once."""
+"""The headline figures of a set of answers, for many weightings of their groups at once."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from dyadflow.arrays import Floats, Ints
+from dyadflow.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
 class Scoresheet:
-    """Classes and folds are numbered from 0. `weights` is always (weightings, samples)."""
+    """Classes, folds and groups are numbered from 0. `weights` is (weightings, groups)."""
 
     truth: Ints
     scores: Floats
     """(samples, classes)"""
     fold: Ints
+    group: Ints
+
+    @cached_property
+    def once(self) -> Floats:
+        """The weights under which every group counts once."""
+        return np.ones((1, self.group.max() + 1))
 
     @cached_property
     def predicted(self) -> Ints:
@@ -31,37 +38,44 @@ class Scoresheet:
         pairs = np.unique(self.fold * self.scores.shape[1] + self.truth)
         return len(pairs) == len(self.tested) * len(np.unique(self.fold))
 
-    def headlines(self, weights: Floats) -> Floats:
+    def headlines(self, weights: Floats, most_steps: int | None = None) -> Floats:
         """Return (weightings, 3): accuracy, balanced accuracy and mean average precision.
 
         A class that has no weight is left out of the means.
         """
-        hits, members = self.predicted == self.truth, self.truth[:, None] == self.tested
-        sizes, right = weights @ members, (weights * hits) @ members
-        precisions = np.column_stack([self.average_precision(i, weights) for i in self.tested])
+        hits, classes = self.predicted == self.truth, self.scores.shape[1]
+        sizes = self._count(weights, np.ones_like(hits), self.truth, classes)
+        right = self._count(weights, hits, self.truth[hits], classes)
+        precisions = sum(self.average_precision(i, weights, most_steps) for i in self.tested)
         present = (sizes > 0).sum(axis=1)
-        return np.column_stack(
-            [
-                right.sum(axis=1) / sizes.sum(axis=1),
-                _ratio(right, sizes).sum(axis=1) / present,
-                precisions.sum(axis=1) / present,
-            ]
-        )
+        accuracy, recalls = right.sum(axis=1) / sizes.sum(axis=1), _ratio(right, sizes).sum(axis=1)
+        return np.column_stack([accuracy, recalls / present, precisions / present])
 
-    def average_precision(self, label: int, weights: Floats) -> Floats:
-        """Return the mean over the folds if they are complete, else that of the pooled scores."""
+    def average_precision(
+        self, label: int, weights: Floats, most_steps: int | None = None
+    ) -> Floats:
+        """Return the mean over the folds if they are complete, else that of the pooled scores.
+
+        `most_steps` limits the steps of recall at which the precision is taken.
+        """
         total, counted = np.zeros(len(weights)), np.zeros(len(weights))
         for members in self._rankings:
-            order = members[np.argsort(-self.scores[members, label], kind="stable")]
-            scores, ranked = self.scores[order, label], weights[:, order]
-            last_of_ties = np.append(scores[1:] != scores[:-1], True)
-            seen = ranked.cumsum(axis=1)[:, last_of_ties]
-            found = (ranked * (self.truth[order] == label)).cumsum(axis=1)[:, last_of_ties]
-            area = (np.diff(found, axis=1, prepend=0) * _ratio(found, seen)).sum(axis=1)
-            share = ranked.mean(axis=1) * (found[:, -1] > 0)  # a fold drawn twice counts twice
-            total += share * _ratio(area, found[:, -1])
+            costs, own = -self.scores[members, label], self.truth[members] == label
+            steps = np.unique(costs[own])
+            steps = steps[:: -1 - len(steps) // (most_steps or len(steps) + 1)][::-1]
+            reached = np.searchsorted(steps, costs)
+            seen = self._count(weights, members, reached, len(steps) + 1).cumsum(axis=1)
+            new = self._count(weights, members[own], reached[own], len(steps) + 1)
+            found = new.cumsum(axis=1)
+            share = seen[:, -1] / len(members) * (found[:, -1] > 0)  # drawn twice, it counts twice
+            total += share * _ratio((new * _ratio(found, seen)).sum(axis=1), found[:, -1])
             counted += share
         return _ratio(total, counted)
+
+    def _count(self, weights: Floats, samples: Ints | Mask, bins: Ints, size: int) -> Floats:
+        """Return (weightings, size): the weight of the samples that fall in each bin."""
+        entries = np.ones(len(bins)), (self.group[samples], bins)
+        return np.asarray(weights @ sparse.csr_array(entries, shape=(weights.shape[1], size)))
 
     @cached_property
     def _rankings(self) -> list[Ints]:

@@ -9,18 +9,20 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from dyadflow.arrays import Floats
 
+Bags = Sequence[Floats] | Floats  # bags of one size may be a single array
+
 
 class BagClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     classes_: NDArray[Any]
 
-    def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
+    def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         raise NotImplementedError
 
-    def decision_function(self, bags: Sequence[Floats]) -> Floats:
+    def decision_function(self, bags: Bags) -> Floats:
         """Return scores (bags, classes), positive on the class's side of its boundary."""
         raise NotImplementedError
 
-    def predict(self, bags: Sequence[Floats]) -> NDArray[Any]:
+    def predict(self, bags: Bags) -> NDArray[Any]:
         return np.asarray(self.classes_[self.decision_function(bags).argmax(axis=1)])
 
 
@@ -30,6 +32,8 @@ def class_balance(labels: ArrayLike) -> Floats:
     return np.asarray(counts.mean() / counts[indices])
 
 
-def mean_instances(bags: Sequence[Floats]) -> Floats:
+def mean_instances(bags: Bags) -> Floats:
     """Return (bags, features), with zeros for an empty bag."""
+    if isinstance(bags, np.ndarray):
+        return np.asarray(bags.mean(axis=1))
     return np.array([bag.sum(axis=0) / max(len(bag), 1) for bag in bags])

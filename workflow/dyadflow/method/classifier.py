@@ -7,12 +7,20 @@ import numpy as np
 from scipy.special import softmax
 
 from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier
+from dyadflow.method.bags import BagClassifier, Bags
+from dyadflow.method.kernel_ridge import KernelRidge
+from dyadflow.method.linear_svm import LinearSVM
 from dyadflow.method.mi_svm import MISVM
 from dyadflow.method.miles import MILES
 from dyadflow.method.ridge import Ridge
 
-ESTIMATORS: dict[str, type[BagClassifier]] = {"miles": MILES, "svm": MISVM, "ridge": Ridge}
+ESTIMATORS: dict[str, type[BagClassifier]] = {
+    "miles": MILES,
+    "svm": MISVM,
+    "linear-svm": LinearSVM,
+    "ridge": Ridge,
+    "kernel-ridge": KernelRidge,
+}
 ENOUGH_TRACKS = 30
 
 
@@ -24,12 +32,20 @@ class Classifier:
     inner_accuracy: float
     """The balanced accuracy in cross-validation within the training clips."""
 
+    @property
+    def labels(self) -> list[str]:
+        return list(self.estimator.classes_.tolist())
+
+    def confidences(self, bags: Bags) -> Floats:
+        """Return probabilities (bags, labels)."""
+        scores = self.estimator.decision_function(bags).astype(float)
+        return np.asarray(softmax(self.sharpness * scores, axis=1))
+
     def probabilities(self, bag: Floats, tracks: int) -> dict[str, float]:
-        """Return each label's probability. With few tracks to rest on, they are near to equal."""
-        scores = self.estimator.decision_function([bag])[0].astype(float)
+        """Return a clip's probabilities. With few tracks to rest on, they are near to equal."""
         trust = min((tracks + 0.1) / ENOUGH_TRACKS, 1)  # never 0, which would lose their order
-        shares = trust * softmax(self.sharpness * scores) + (1 - trust) / len(scores)
-        return dict(zip(self.estimator.classes_.tolist(), shares.tolist(), strict=True))
+        shares = trust * self.confidences([bag])[0] + (1 - trust) / len(self.labels)
+        return dict(zip(self.labels, shares.tolist(), strict=True))
 
     def to_plain(self) -> dict[str, Any]:
         """Return it as arrays and built-in types."""

@@ -1,7 +1,6 @@
 """MI-SVM (Andrews, Tsochantaridis and Hofmann 2002): a bag scores as its best instance does."""
 
 import warnings
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from dyadflow.arrays import Floats, Mask
-from dyadflow.method.bags import BagClassifier, class_balance, mean_instances
+from dyadflow.method.bags import BagClassifier, Bags, class_balance, mean_instances
 
 MOST_ROUNDS = 10
 
@@ -26,7 +25,7 @@ class MISVM(BagClassifier):
     def __init__(self, penalty: float = 0.1) -> None:
         self.penalty = penalty
 
-    def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
+    def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         self.classes_, indices = np.unique(labels, return_inverse=True)
         bags = _filled(bags)
         instances = np.concatenate(bags)
@@ -41,7 +40,7 @@ class MISVM(BagClassifier):
         self.weights_ = weights if basis is None else weights.astype(basis.dtype) @ basis
         return self
 
-    def decision_function(self, bags: Sequence[Floats]) -> Floats:
+    def decision_function(self, bags: Bags) -> Floats:
         best = [(bag @ self.weights_.T).max(axis=0) for bag in _filled(bags)]
         return np.asarray(best + self.biases_)
 
@@ -62,7 +61,7 @@ class MISVM(BagClassifier):
         return svm.coef_[0], float(svm.intercept_[0])
 
 
-def _filled(bags: Sequence[Floats]) -> list[Floats]:
+def _filled(bags: Bags) -> list[Floats]:
     return [bag if len(bag) else mean_instances([bag]) for bag in bags]
 
 

@@ -1,13 +1,12 @@
 """MILES: multiple-instance learning via embedded instance selection (Chen, Bi and Wang 2006)."""
 
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.bags import BagClassifier, Bags, class_balance
 from dyadflow.method.one_norm_svm import one_norm_svm
 from dyadflow.method.thinning import thinned
 
@@ -40,7 +39,7 @@ class MILES(BagClassifier):
         self.sigma2 = sigma2
         self.max_prototypes = max_prototypes
 
-    def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
+    def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         self.classes_, indices = np.unique(labels, return_inverse=True)
         owners = np.repeat(indices, [len(bag) for bag in bags])
         instances = np.concatenate(bags)[thinned(owners, self.max_prototypes)]
@@ -62,13 +61,13 @@ class MILES(BagClassifier):
         self.biases_ = biases / norms
         return self
 
-    def decision_function(self, bags: Sequence[Floats]) -> Floats:
+    def decision_function(self, bags: Bags) -> Floats:
         """Return scores (bags, classes), positive on the class's side of its boundary."""
         similarities = np.exp(-bag_distances(bags, self.prototypes_) / self.sigma2_)
         return np.asarray(similarities @ self.weights_.T + self.biases_)
 
 
-def bag_distances(bags: Sequence[Floats], instances: Floats) -> Floats:
+def bag_distances(bags: Bags, instances: Floats) -> Floats:
     """Return (bags, instances): the squared distance to the bag's nearest member, or infinity."""
     instances = instances.astype(float)
     lengths = np.vecdot(instances, instances)

@@ -1,6 +1,5 @@
 """A least-squares classifier with an L2 penalty, on each bag's mean instance."""
 
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import ridge_regression
 
 from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, class_balance, mean_instances
+from dyadflow.method.bags import BagClassifier, Bags, class_balance, mean_instances
 
 DIRECT_SOLVER_LIMIT = 2000  # bags; its memory grows with their square
 
@@ -22,7 +21,7 @@ class Ridge(BagClassifier):
     def __init__(self, penalty: float = 0.1) -> None:
         self.penalty = penalty
 
-    def fit(self, bags: Sequence[Floats], labels: ArrayLike) -> Self:
+    def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         self.classes_, indices = np.unique(labels, return_inverse=True)
         features = mean_instances(bags)
         balance = class_balance(indices).astype(features.dtype)
@@ -40,5 +39,5 @@ class Ridge(BagClassifier):
         self.biases_ = mean_target - self.weights_ @ centre
         return self
 
-    def decision_function(self, bags: Sequence[Floats]) -> Floats:
+    def decision_function(self, bags: Bags) -> Floats:
         return np.asarray(mean_instances(bags) @ self.weights_.T + self.biases_)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dyadflow.arrays import Floats, Ints
-from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.bags import BagClassifier, Bags, class_balance
 from dyadflow.method.calibration import fit_sharpness
 from dyadflow.method.classifier import ESTIMATORS, Classifier
-from dyadflow.method.miles import MILES
 from dyadflow.method.parts import stratified_parts
 from dyadflow.parameters import ModelParameters
 
@@ -18,12 +17,15 @@ from dyadflow.parameters import ModelParameters
 class Training(NamedTuple):
     """A bag, a label and a group for each clip."""
 
-    bags: Sequence[Floats]
+    bags: Bags
     labels: Sequence[str]
     groups: Sequence[str]
 
     def take(self, indices: Sequence[int]) -> "Training":
-        return Training._make([column[index] for index in indices] for column in self)
+        return Training._make(
+            column[indices] if isinstance(column, np.ndarray) else [column[i] for i in indices]
+            for column in self
+        )
 
 
 class HeldOut(NamedTuple):
@@ -52,12 +54,12 @@ def train_classifier(training: Training, parameters: ModelParameters, seed: int)
 
 
 def _candidates(given: ModelParameters) -> list[BagClassifier]:
-    if given.classifier != "miles":
-        return [ESTIMATORS[given.classifier](penalty=penalty) for penalty in given.penalty]
-    return [
-        MILES(width, penalty, given.positive_weight, None, given.max_prototypes)
-        for width, penalty in product(given.width, given.penalty)
-    ]
+    kind = ESTIMATORS[given.classifier]
+    settings = given.model_dump(include=set(kind().get_params()))
+    axes = {
+        name: value if isinstance(value, tuple) else [value] for name, value in settings.items()
+    }
+    return [kind(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
 
 
 def _held_out(estimator: BagClassifier, training: Training, parts: list[list[int]]) -> HeldOut:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from dyadflow.parameters import Parameters
+from dyadflow.config import Config
 from dyadflow.planning.keys import code_key, key_of
 from dyadflow.storage.atomic import write_text
 
@@ -20,11 +20,14 @@ DECODER = version("av")  # decoders differ in the pixels that they give
 DOWNLOADS = CACHE / "downloads"
 
 FLOW_PARAMETERS = ("height", "fps", "flow", "dis_stride", "cancel_camera")
+GROUND_PARAMETERS = ("homography", "image_width", "focal_length", "person_height", "level_feet")
 CLIP_STAGES = ("flow", "trajectories", "clusters", "descriptors")
 FOLD_STAGES = ("dictionary", "codes", "model")
 SUFFIXES = dict.fromkeys(CLIP_STAGES, ".h5") | {
     "dictionary": ".npy",
     "codes": ".h5",
+    "people": ".h5",
+    "pair_features": ".h5",
     "model": ".pkl",
     "metrics": ".json",
 }
@@ -42,6 +45,7 @@ def log_of(file: str) -> str:
 @dataclass(frozen=True)
 class Stage:
     name: str
+    step: str
     version: str
     parameters: dict[str, Any]
     """Those of this stage and of the stages before it."""
@@ -54,20 +58,35 @@ class Stage:
             write_text(path, json.dumps(self.parameters, indent=2) + "\n")
 
 
-def stages(parameters: Parameters) -> dict[str, Stage]:
+def stages(config: Config) -> dict[str, Stage]:
     """Return the stages in order. Each folder is named by the parameters and code up to it."""
-    values = parameters.model_dump(mode="json")
-    tracking = values["trajectories"]
-    flow = {name: tracking[name] for name in FLOW_PARAMETERS}
-    added = {name: {name: values[name]} for name in SUFFIXES if name in values}
-    added["flow"] = {"trajectories": flow}
-    added["clusters"]["seed"] = parameters.seed  # nothing before the clusters is random
-
+    values = config.model_dump(mode="json")
     chain: dict[str, Stage] = {}
     so_far: dict[str, Any] = {}
-    key = DECODER
-    for name in SUFFIXES:
-        so_far = so_far | added.get(name, {})
-        key = key_of(key, code_key(name), so_far)
-        chain[name] = Stage(name, key, so_far)
+    key = "" if config.people else DECODER
+    for name, added in (_of_people if config.people else _of_videos)(values).items():
+        step = f"pair_{name}" if config.people and name in ("model", "metrics") else name
+        so_far = so_far | added
+        key = key_of(key, code_key(step), so_far)
+        chain[name] = Stage(name, step, key, so_far)
     return chain
+
+
+def _of_videos(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the parameters that each stage adds."""
+    added = {
+        "flow": {"trajectories": {key: values["trajectories"][key] for key in FLOW_PARAMETERS}}
+    }
+    added |= {name: {name: values[name]} for name in (*CLIP_STAGES[1:], *FOLD_STAGES)}
+    added["clusters"]["seed"] = values["seed"]  # nothing before the clusters is random
+    return added | {"metrics": {}}
+
+
+def _of_people(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    given = values["pair_features"]
+    return {
+        "people": {"pair_features": {key: given[key] for key in GROUND_PARAMETERS}},
+        "pair_features": {"pair_features": {k: given[k] for k in given if k != "max_distance"}},
+        "model": {"pair_features": given, "model": values["model"], "seed": values["seed"]},
+        "metrics": {},
+    }

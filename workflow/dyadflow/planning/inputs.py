@@ -4,13 +4,13 @@ Every input is `ancient`: a cached file's path says what it holds, so its age is
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from snakemake.io import ancient
 
 from dyadflow.evaluation.folds import Fold
 from dyadflow.planning.plan import Plan
-from dyadflow.planning.point import Point
+from dyadflow.planning.sources import Videos
 
 
 class Wildcards(Protocol):
@@ -25,7 +25,9 @@ class Inputs:
         self.plan = plan
 
     def rendered_video(self) -> Any:
-        return self._of_point(lambda _, job: self.plan.experiment.rendered(job.key))
+        return self._of_point(
+            lambda _, job: cast(Videos, self.plan.experiment.source).rendered(job.key)
+        )
 
     def of_same_clip(self, stage: str) -> Any:
         return self._of_point(lambda point, job: point.stages[stage].path(job.key))
@@ -41,6 +43,12 @@ class Inputs:
             lambda point, job: point.of_clips(stage, self.fold(job).train + self.fold(job).test)
         )
 
+    def of_people(self) -> Any:
+        return self._of_point(lambda point, _: point.people)
+
+    def of_pairs(self) -> Any:
+        return self._of_point(lambda point, _: point.pairs)
+
     def of_each_fold(self, stage: str) -> Any:
         return self._of_point(lambda point, _: point.of_each_fold(stage))
 
@@ -50,5 +58,5 @@ class Inputs:
     def folds(self, job: Wildcards) -> list[Fold]:
         return self.plan.experiment.point(job.version).division.folds
 
-    def _of_point(self, files: Callable[[Point, Wildcards], str | list[str]]) -> Any:
+    def _of_point(self, files: Callable[[Any, Wildcards], str | list[str]]) -> Any:
         return ancient(lambda job: files(self.plan.experiment.point(job.version), job))

@@ -29,7 +29,8 @@ def code_key(step: str) -> str:
         if (module := pending.pop()) not in codes:
             codes[module], imports = _parsed(module)
             pending += imports
-    return key_of(codes)
+    templates = sorted(PACKAGE.glob("report/*.html")) if "dyadflow.report.page" in codes else []
+    return key_of(codes, [path.read_text(encoding="utf-8") for path in templates])
 
 
 @cache

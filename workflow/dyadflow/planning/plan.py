@@ -13,16 +13,17 @@ from dyadflow.config import as_typed, load_config
 from dyadflow.data import ut_interaction
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.parameters import Parameters
-from dyadflow.planning.cache import DOWNLOADS, RESULTS, SUFFIXES
+from dyadflow.planning.cache import CACHE, DOWNLOADS, RESULTS, SUFFIXES
 from dyadflow.planning.experiment import Experiment
+from dyadflow.planning.keys import ContentKeys
 from dyadflow.planning.progress import CompactProgress
 from dyadflow.planning.publication import Publication
+from dyadflow.planning.sources import TrackedPeople, Videos
 from dyadflow.planning.summary import summary
 from dyadflow.planning.workers import run_in_worker
 from dyadflow.sweep import sweep_variants
 
 UT_DOWNLOAD = DOWNLOADS / ut_interaction.NAME
-READ_VIDEO = ("flow", "trajectories", "descriptors")
 
 Paths = Mapping[str, str | list[str]]
 
@@ -57,15 +58,12 @@ class Plan:
     def publication(self) -> Publication:
         """Planned on first use, since the clips may have to be downloaded first."""
         self._on_planning()
-        videos = Path(self.config.videos).expanduser() if self.config.videos else None
-        if self.config.videos == ut_interaction.NAME and not Path(self.config.videos).exists():
-            videos = UT_DOWNLOAD
-            if not videos.exists():
-                self._await_download()
+        content_keys = ContentKeys(CACHE / "contents.json")
         with _told_plainly():
-            publication = Publication(self.config, Experiment(self._variants, videos))
+            experiment = Experiment(self._variants, self._source(content_keys))
+            publication = Publication(self.config, experiment)
         if self._is_main:
-            publication.experiment.content_keys.save()
+            content_keys.save()
             publication.refresh_request()
         if self._started:
             publication.reserve()
@@ -99,15 +97,26 @@ class Plan:
             for name, paths in (*inputs.items(), *outputs.items())
         }
         try:
+            step = rule
             if rule in SUFFIXES:
                 stage = self.experiment.stage(rule, job["version"])
-                arguments["parameters"] = Parameters.model_validate(stage.parameters)
-            if rule in READ_VIDEO:
-                arguments["video"] = self.experiment.video(job["key"])
-            run_in_worker(rule, Path(log[0]), arguments | more)
+                step, arguments["parameters"] = stage.step, Parameters(**stage.parameters)
+                arguments |= self.experiment.source.arguments(step, job["key"])
+            run_in_worker(step, Path(log[0]), arguments | more)
         except DyadflowError as fault:
             self._faults.append(str(fault))
             raise
+
+    def _source(self, content_keys: ContentKeys) -> Videos | TrackedPeople:
+        typed = self.config.videos, self.config.people, self.config.pairs
+        videos, people, pairs = (Path(path).expanduser() if path else None for path in typed)
+        if people:
+            return TrackedPeople(people, pairs, content_keys)
+        if self.config.videos == ut_interaction.NAME and not Path(self.config.videos).exists():
+            videos = UT_DOWNLOAD
+            if not videos.exists():
+                self._await_download()
+        return Videos(videos, content_keys)
 
     def _is_planned(self) -> bool:
         return "publication" in vars(self)

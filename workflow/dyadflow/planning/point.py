@@ -1,52 +1,26 @@
 """One setting of the parameters: its folds, and where in the cache its files are."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 from dyadflow.data.clip import Clip
 from dyadflow.evaluation.contender import Contender
-from dyadflow.evaluation.folds import Fold, Protocol, final_fold, make_folds
+from dyadflow.evaluation.folds import Fold
 from dyadflow.planning.cache import CLIP_STAGES, FOLD_STAGES, log_of, stages
+from dyadflow.planning.division import Division
 from dyadflow.planning.keys import key_of
 from dyadflow.sweep import Variant
 
 
-class Division:
-    """The clips divided into folds. A fold has a key in each stage, from what that stage sees."""
-
-    def __init__(self, clips: Sequence[Clip], protocol: Protocol, parts: int, seed: int) -> None:
-        self.clips = clips
-        self.final = final_fold(clips)
-        self.folds = make_folds(clips, protocol, parts, seed)
-        self.keys = {fold: _keys(fold) for fold in (self.final, *self.folds)}
-        self.by_key = {key: fold for fold, keys in self.keys.items() for key in keys.values()}
-        self.key = key_of(
-            protocol,
-            [astuple(clip) for clip in clips],
-            [(fold.name, self.keys[fold]) for fold in self.folds],
-        )
-
-
-def _keys(fold: Fold) -> dict[str, str]:
-    dictionary = key_of([clip.key for clip in fold.train])
-    return {
-        "dictionary": dictionary,
-        "codes": key_of(dictionary, sorted({clip.key for clip in fold.test})),
-        "model": key_of(dictionary, [(clip.label, clip.group) for clip in fold.train]),
-    }
-
-
-class Point:
+class Point(ABC):
     def __init__(self, variant: Variant, division: Division) -> None:
         self.variant = variant
         self.division = division
         self.stages = stages(variant.config)
         self.metrics = self.stages["metrics"].path(division.key)
-        self.predictions = self.stages["metrics"].path(division.key, ".csv")
-
-    def of_clips(self, stage: str, clips: Sequence[Clip]) -> list[str]:
-        return [self.stages[stage].path(key) for key in dict.fromkeys(clip.key for clip in clips)]
+        self.answers = self.stages["metrics"].path(division.key, ".h5")
 
     def of_fold(self, stage: str, fold: Fold) -> str:
         return self.stages[stage].path(self.division.keys[fold][stage])
@@ -54,25 +28,72 @@ class Point:
     def of_each_fold(self, stage: str) -> list[str]:
         return [self.of_fold(stage, fold) for fold in self.division.folds]
 
+    def as_contender(self) -> Contender:
+        return Contender(
+            self.variant,
+            folds=[fold.name for fold in self.division.folds],
+            models=list(map(Path, self.of_each_fold("model"))),
+            metrics=Path(self.metrics),
+            answers=Path(self.answers),
+            logs=[Path(log_of(file)) for file in self.scored_files()],
+        )
+
+    @abstractmethod
     def scored_files(self) -> list[str]:
         """Return every file that its score rests on."""
-        files = [
-            file for stage in CLIP_STAGES for file in self.of_clips(stage, self.division.clips)
-        ]
+
+    @abstractmethod
+    def shown_files(self) -> list[str]:
+        """Return the files that the results link to or copy, if this point's model is shown."""
+
+    @abstractmethod
+    def contents(self) -> dict[str, Any]:
+        """Return how the results show those files, as arguments of the results step."""
+
+
+class VideoPoint(Point):
+    def of_clips(self, stage: str, clips: Sequence[Clip]) -> list[str]:
+        return [self.stages[stage].path(key) for key in dict.fromkeys(clip.key for clip in clips)]
+
+    def scored_files(self) -> list[str]:
+        clips = self.division.clips
+        files = [file for stage in CLIP_STAGES for file in self.of_clips(stage, clips)]
         return files + [file for stage in FOLD_STAGES for file in self.of_each_fold(stage)]
 
     def shown_files(self) -> list[str]:
-        """Return the files that the results link to or copy, if this point's model is shown."""
         clips, final = self.division.clips, self.division.final
         files = [file for stage in CLIP_STAGES[1:] for file in self.of_clips(stage, clips)]
         return files + [self.of_fold(stage, final) for stage in FOLD_STAGES]
 
-    def as_contender(self) -> Contender:
-        return Contender(
-            self.variant,
-            self.division.folds,
-            codes=list(map(Path, self.of_each_fold("codes"))),
-            models=list(map(Path, self.of_each_fold("model"))),
-            metrics=Path(self.metrics),
-            logs=[Path(log_of(file)) for file in self.scored_files()],
-        )
+    def contents(self) -> dict[str, Any]:
+        clips, final = self.division.clips, self.division.final
+        links = {
+            stage: {clip.name: (self.stages[stage].path(clip.key), "/") for clip in clips}
+            for stage in CLIP_STAGES[1:]
+        }
+        links["codes"] = {clip.name: (self.of_fold("codes", final), clip.key) for clip in clips}
+        copies = {"dictionary.npy": self.of_fold("dictionary", final)}
+        copies["model.pkl"] = self.of_fold("model", final)
+        return {"clips": clips, "links": links, "copies": copies}
+
+
+class PairPoint(Point):
+    def __init__(self, variant: Variant, division: Division, people: str, labels: str) -> None:
+        """`people` and `labels` are the keys of their files' contents."""
+        super().__init__(variant, division)
+        self.people = self.stages["people"].path(people)
+        self.pairs = self.stages["pair_features"].path(key_of(people, labels))
+
+    def scored_files(self) -> list[str]:
+        return [self.people, self.pairs, *self.of_each_fold("model")]
+
+    def shown_files(self) -> list[str]:
+        return [self.people, self.pairs, self.of_fold("model", self.division.final)]
+
+    def contents(self) -> dict[str, Any]:
+        copies = {"model.pkl": self.of_fold("model", self.division.final)}
+        return {
+            "clips": [],
+            "links": {"people": self.people, "pairs": self.pairs},
+            "copies": copies,
+        }

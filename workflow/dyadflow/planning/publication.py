@@ -8,13 +8,18 @@ from typing import Any
 import yaml
 
 from dyadflow.config import Config
-from dyadflow.planning.cache import CACHE, CLIP_STAGES, FOLD_STAGES, RESULTS
+from dyadflow.planning.cache import CACHE, RESULTS
 from dyadflow.planning.experiment import Experiment
 from dyadflow.planning.keys import code_key, key_of
 from dyadflow.planning.point import Point
 from dyadflow.planning.references import PLANNED, PUBLISHED, write_references
 from dyadflow.storage.atomic import write_text
 
+VIDEO_FILES = (
+    *("trajectories.h5", "clusters.h5", "descriptors.h5"),
+    *("dictionary.npy", "codes.h5", "clip_index.csv"),
+)
+PAIR_FILES = ("people.h5", "pairs.h5")
 SCORE_FILES = ("metrics.json", "predictions.csv")
 SWEEP_FILES = ("sweep.csv", "sweep.png", "sweep_parameters.png")
 
@@ -35,10 +40,10 @@ class Publication:
         """The cached source of each file of scores."""
         first = self.experiment.points[0]
         if self.sweep_key:
-            names = (*SCORE_FILES, *SWEEP_FILES)
+            names = ("metrics.json", "answers.h5", *SWEEP_FILES)
             return {name: (CACHE / "sweep" / self.sweep_key / name).as_posix() for name in names}
         if first.division.folds:
-            return dict(zip(SCORE_FILES, (first.metrics, first.predictions), strict=True))
+            return {"metrics.json": first.metrics, "answers.h5": first.answers}
         return {}
 
     @cached_property
@@ -50,7 +55,7 @@ class Publication:
     def sweep_inputs(self) -> list[str]:
         files = []
         for point in self.experiment.points:
-            files += [point.metrics, *point.of_each_fold("codes"), *point.of_each_fold("model")]
+            files += [point.metrics, point.answers, *point.of_each_fold("model")]
         return list(dict.fromkeys(files))
 
     def is_published(self) -> bool:
@@ -66,30 +71,25 @@ class Publication:
         """Label the run's cache folders, and keep cleaning away from them even if it stops."""
         write_references(self.folder / PLANNED, self._references())
         for point in self.experiment.points:
-            for stage in (*CLIP_STAGES, *FOLD_STAGES):
-                point.stages[stage].describe()
+            for stage in point.stages.values():
+                stage.describe()
 
     def contents(self) -> dict[str, Any]:
         """Return the arguments of the results step. Call it when the scores have been made."""
-        point, clips = self._shown(), self.experiment.clips
-        final = point.division.final
-        links = {
-            stage: {clip.name: (point.stages[stage].path(clip.key), "/") for clip in clips}
-            for stage in CLIP_STAGES[1:]
+        point, scores = self._shown(), dict(self.scores)
+        resolved = point.variant.config.as_used()
+        resolved |= {"name": self.folder.name, "protocol": self.experiment.protocol}
+        contents, answers = point.contents(), scores.pop("answers.h5", None)
+        return contents | {
+            "folder": self.folder,
+            "answers": answers,
+            "copies": contents["copies"] | scores,
+            "config": yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True),
+            "outdated": (*VIDEO_FILES, *PAIR_FILES, *SCORE_FILES, *SWEEP_FILES),
         }
-        codes = point.of_fold("codes", final)
-        links["codes"] = {clip.name: (codes, clip.key) for clip in clips}
-        copies = {name: self.scores.get(name) for name in (*SCORE_FILES, *SWEEP_FILES)}
-        copies["dictionary.npy"] = point.of_fold("dictionary", final)
-        copies["model.pkl"] = point.of_fold("model", final)
-        return {"folder": self.folder, "clips": clips, "copies": copies, "links": links}
 
     def seal(self) -> None:
-        """Write the resolved config and, last, the stamp that says whose results these are."""
-        resolved = self._shown().variant.config.model_dump(mode="json")
-        resolved |= {"name": self.folder.name, "protocol": self.experiment.protocol}
-        text = yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
-        write_text(self.folder / "config.yaml", text)
+        """Write, last, the stamp that says whose results these are."""
         write_references(self.folder / PUBLISHED, self._references())
         (self.folder / PLANNED).unlink(missing_ok=True)
 

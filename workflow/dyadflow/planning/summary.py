@@ -7,11 +7,16 @@ from typing import Any
 
 def summary(folder: Path) -> str:
     """Return the accuracy of the results in `folder`, and where they are."""
-    lines = ["Trained on all clips, with no evaluation."]
+    lines = ["Trained on everything, with no evaluation."]
     if (folder / "metrics.json").exists():
         metrics = json.loads((folder / "metrics.json").read_bytes())
-        lines = [f"Accuracy: {_accuracy(metrics)}, {metrics['protocol']}"]
-        lines += [f"  {name}: {_accuracy(subset)}" for name, subset in metrics["subsets"].items()]
+        sample = metrics["sample"]
+        lines = [f"Accuracy: {_accuracy(metrics, sample)}, {metrics['protocol']}"]
+        lines += [
+            f"  {name}: {_accuracy(subset, sample)}" for name, subset in metrics["subsets"].items()
+        ]
+        if abs(metrics["balanced_accuracy"] - metrics["accuracy"]) > 0.001:
+            lines += [f"Balanced accuracy: {metrics['balanced_accuracy']:.1%}"]
         if sweep := metrics.get("sweep"):
             lines += _of_sweep(sweep)
         lines += [f"Note: {note}" for note in metrics["notes"]]
@@ -31,8 +36,8 @@ def _of_sweep(sweep: dict[str, Any]) -> list[str]:
     ]
 
 
-def _accuracy(figures: dict[str, Any]) -> str:
-    accuracy, clips = figures["accuracy"], figures["n_samples"]
+def _accuracy(figures: dict[str, Any], sample: str) -> str:
+    accuracy, count = figures["accuracy"], figures["n_samples"]
     low, high = figures["accuracy_interval"]
-    hits = f"{round(accuracy * clips)} of {clips} clips"
+    hits = f"{round(accuracy * count):,} of {count:,} {sample}s"
     return f"{accuracy:.1%} ({hits}; 95% interval {low:.0%} to {high:.0%})"

@@ -3,7 +3,6 @@
 import json
 import time
 import traceback
-import warnings
 from collections import deque
 from importlib import import_module
 from pathlib import Path
@@ -13,19 +12,7 @@ from loky import ProcessPoolExecutor
 from loky.process_executor import TerminatedWorkerError
 
 from dyadflow.errors import DyadflowError
-
-# Snakemake fills the cores with jobs, so each job keeps to one thread.
-ONE_THREAD = dict.fromkeys(
-    (
-        *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"),
-        *("NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"),
-    ),
-    "1",
-)
-IDLE_SECONDS = 60  # after which a worker leaves, also one whose run was killed
-
-# loky replaces a worker that has grown or was idle, and warns of it although no job is lost.
-warnings.filterwarnings("ignore", "A worker", module="loky")
+from dyadflow.pools import new_pool
 
 # A pool for each running job, since a worker that dies takes every job in its pool with it.
 _idle_pools: deque[ProcessPoolExecutor] = deque()
@@ -36,7 +23,7 @@ def run_in_worker(step: str, log: Path, arguments: dict[str, Any]) -> None:
     try:
         pool = _idle_pools.pop()
     except IndexError:
-        pool = ProcessPoolExecutor(max_workers=1, env=ONE_THREAD, timeout=IDLE_SECONDS)
+        pool = new_pool(workers=1)
     job = pool.submit(_run_logged, step, log, arguments)
     if isinstance(job.exception(), TerminatedWorkerError):
         raise DyadflowError(

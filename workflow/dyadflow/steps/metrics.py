@@ -1,36 +1,44 @@
-"""Each fold's model and test bags to the predictions and their metrics."""
+"""Each fold's model and test bags to the answers and their metrics."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from dyadflow.evaluation.answers import joined, with_scores
 from dyadflow.evaluation.folds import Fold, Protocol
-from dyadflow.evaluation.metrics import Outcome, report
+from dyadflow.evaluation.metrics import report
 from dyadflow.method.classifier import Classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.model_file import read_model
-from dyadflow.storage.predictions import write_metrics, write_predictions
+from dyadflow.storage.scores import write_answers, write_metrics
 
 
 def run(
     metrics: Path,
-    predictions: Path,
+    answers: Path,
     codes: list[Path],
     models: list[Path],
     folds: list[Fold],
     protocol: Protocol,
     parameters: Parameters,
 ) -> None:
-    outcomes = [
-        one for fold in zip(folds, codes, models, strict=True) for one in outcomes_of(*fold)
-    ]
-    write_predictions(predictions, outcomes)
-    write_metrics(metrics, report(outcomes, protocol, parameters.seed))
+    table = joined(_answers(*fold) for fold in zip(folds, codes, models, strict=True))
+    table = table.sort_values("path", kind="stable", ignore_index=True)
+    write_answers(answers, table, parameters)
+    write_metrics(metrics, report(table, protocol, parameters.seed))
 
 
-def outcomes_of(fold: Fold, codes: Path, model: Path) -> Iterator[Outcome]:
-    classifier = Classifier.from_plain(read_model(model)["classifier"])
+def _answers(fold: Fold, codes: Path, model: Path) -> pd.DataFrame:
+    classifier, rows, scores = Classifier.from_plain(read_model(model)["classifier"]), [], []
     with hdf5.opened(codes, "codes") as file:
         for clip in fold.test:
             bag, tracks = file[clip.key]["instances"][()], int(file[clip.key]["tracks"][()].sum())
-            yield Outcome(clip, fold.name, classifier.probabilities(bag, tracks), tracks)
+            scores.append(list(classifier.probabilities(bag, tracks).values()))
+            rows.append(
+                {"clip": clip.name, "path": clip.path.as_posix(), "label": clip.label}
+                | {"subset": clip.subset, "group": clip.group, "fold": fold.name}
+                | {"tracks": tracks, "unit": clip.key}
+            )
+    return with_scores(pd.DataFrame(rows), classifier.labels, np.array(scores))

@@ -19,6 +19,7 @@ def run(
         output,
         {
             "parameters": parameters.model_dump(mode="json"),
+            "input": "videos",
             "dictionary": read_dictionary(dictionary),
             "classifier": classifier.to_plain(),
         },

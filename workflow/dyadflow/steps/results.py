@@ -5,28 +5,41 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dyadflow.data.clip import Clip
+from dyadflow.report.page import render_report
 from dyadflow.storage import hdf5
-from dyadflow.storage.atomic import atomic
+from dyadflow.storage.atomic import atomic, write_text
+from dyadflow.storage.scores import read_answers, write_predictions
 from dyadflow.storage.tables import write_csv
 
 
 def run(
     folder: Path,
+    config: str,
     clips: Sequence[Clip],
-    copies: Mapping[str, str | None],
-    links: Mapping[str, Mapping[str, tuple[str, str]]],
+    answers: str | None,
+    copies: Mapping[str, str],
+    links: Mapping[str, str | Mapping[str, tuple[str, str]]],
+    outdated: Sequence[str],
 ) -> None:
-    """`copies` gives each file's source, and `links` each stage's file and group for each clip."""
-    for stage, targets in links.items():
-        hdf5.write_links(folder / f"{stage}.h5", stage, targets)
-    write_csv(
-        folder / "clip_index.csv",
-        ["clip", "path", "label", "subset", "group", "key"],
-        [[c.name, c.path.as_posix(), c.label, c.subset, c.group, c.key] for c in clips],
-    )
+    """`links` gives for each stage one file with all its groups, or each group's file and path."""
+    for name in outdated:  # an earlier config's, which this one may not have
+        (folder / name).unlink(missing_ok=True)
+    write_text(folder / "config.yaml", config)
     for name, source in copies.items():
-        if source is None:
-            (folder / name).unlink(missing_ok=True)  # an earlier config's, and not of this model
-        else:
-            with atomic(folder / name) as scratch:
-                shutil.copyfile(source, scratch)
+        with atomic(folder / name) as scratch:
+            shutil.copyfile(source, scratch)
+    for stage, targets in links.items():
+        if isinstance(targets, str):
+            with hdf5.opened(Path(targets), stage) as file:
+                targets = {name: (file.filename, name) for name in file}
+        hdf5.write_links(folder / f"{stage}.h5", stage, targets)
+    if clips:
+        write_csv(
+            folder / "clip_index.csv",
+            ["clip", "path", "label", "subset", "group", "key"],
+            [[c.name, c.path.as_posix(), c.label, c.subset, c.group, c.key] for c in clips],
+        )
+    table = read_answers(Path(answers)) if answers else None
+    if table is not None:
+        write_predictions(folder / "predictions.csv", table)
+    write_text(folder / "report.html", render_report(folder, table))

@@ -8,13 +8,15 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from dyadflow.evaluation.answers import joined
 from dyadflow.evaluation.contender import Contender
 from dyadflow.evaluation.folds import Protocol
-from dyadflow.evaluation.metrics import HEADLINES, Outcome, report
-from dyadflow.steps.metrics import outcomes_of
+from dyadflow.evaluation.metrics import HEADLINES, report
+from dyadflow.parameters import Parameters
 from dyadflow.storage.model_file import read_model
-from dyadflow.storage.predictions import write_metrics, write_predictions
+from dyadflow.storage.scores import read_answers, write_answers, write_metrics
 from dyadflow.storage.sweep_plots import plot_parameters, plot_points
 from dyadflow.storage.tables import write_csv
 from dyadflow.sweep import as_text
@@ -25,7 +27,7 @@ def run(
     points_plot: Path,
     parameters_plot: Path,
     metrics: Path,
-    predictions: Path,
+    answers: Path,
     contenders: list[Contender],
     protocol: Protocol,
 ) -> None:
@@ -37,7 +39,7 @@ def run(
     for contender in contenders:
         rivals.setdefault(contender.variant.config.seed, []).append(contender)
     chosen = {seed: _choose_in_each_fold(points) for seed, points in rivals.items()}
-    reports = {seed: report(outcomes, protocol, seed) for seed, (outcomes, _) in chosen.items()}
+    reports = {seed: report(said, protocol, seed) for seed, (said, _) in chosen.items()}
     honest = fmean(figures["accuracy"] for figures in reports.values())
 
     first = next(iter(rivals))
@@ -53,24 +55,24 @@ def run(
         "times_chosen": Counter(name for _, picks in chosen.values() for name in picks),
         "model_point": max(names, key=accuracy.__getitem__),
     }
-    write_predictions(predictions, chosen[first][0])
+    write_answers(answers, chosen[first][0], Parameters(seed=first))
     write_metrics(metrics, reports[first] | {"sweep": summary})
     plot_points(points_plot, rows, honest)
     plot_parameters(parameters_plot, rows, list(contenders[0].variant.swept))
 
 
-def _choose_in_each_fold(rivals: list[Contender]) -> tuple[list[Outcome], list[str]]:
+def _choose_in_each_fold(rivals: list[Contender]) -> tuple[pd.DataFrame, list[str]]:
     """Test each fold with the point that did best within its training clips; the first if tied."""
-    folds = rivals[0].folds
     inner = [
         [read_model(model)["classifier"]["inner_accuracy"] for model in rival.models]
         for rival in rivals
     ]
-    winners = [rivals[index] for index in np.argmax(inner, axis=0)]
-    outcomes: list[Outcome] = []
-    for index, (fold, winner) in enumerate(zip(folds, winners, strict=True)):
-        outcomes += outcomes_of(fold, winner.codes[index], winner.models[index])
-    return outcomes, [winner.variant.name for winner in winners]
+    winners, parts = np.argmax(inner, axis=0), []
+    for index in np.unique(winners):
+        answers, won = read_answers(rivals[index].answers), np.flatnonzero(winners == index)
+        parts.append(answers[answers["fold"].isin([rivals[index].folds[fold] for fold in won])])
+    in_order = pd.concat(parts).sort_index()
+    return joined([in_order]), [rivals[index].variant.name for index in winners]
 
 
 def _rows(contenders: list[Contender]) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """HDF5 files that explain themselves: dims and units on each array, provenance on each file."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from dyadflow.errors import DyadflowError
 from dyadflow.parameters import Parameters
 from dyadflow.storage.atomic import atomic
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
+
+CHUNK_BYTES = 2**18
 
 
 @contextmanager
@@ -33,6 +35,43 @@ def create(path: Path, stage: str, parameters: Parameters, source: str) -> Itera
 
 def add(group: h5py.Group, name: str, array: NDArray[Any], dims: str, units: str) -> None:
     group.create_dataset(name, data=array).attrs.update(dims=dims, units=units)
+
+
+def append(
+    group: h5py.Group, name: str, rows: NDArray[Any], dims: str, units: str, **options: Any
+) -> None:
+    """Add rows to an array, which the first rows create."""
+    if name not in group:
+        row = rows.shape[1:]
+        chunks = (min(max(len(rows), 256), CHUNK_BYTES // rows[:1].nbytes), *row)
+        layout = {"maxshape": (None, *row), "chunks": chunks}
+        dataset = group.create_dataset(name, (0, *row), rows.dtype, **layout, **options)
+        dataset.attrs.update(dims=dims, units=units)
+    dataset = group[name]
+    dataset.resize(len(dataset) + len(rows), axis=0)
+    dataset[-len(rows) :] = rows
+
+
+def add_text(group: h5py.Group, name: str, texts: Sequence[str], dims: str) -> None:
+    dataset = group.create_dataset(name, data=list(texts), dtype=h5py.string_dtype())
+    dataset.attrs.update(dims=dims, units="text")
+
+
+def text(dataset: h5py.Dataset) -> list[str]:
+    return list(dataset.asstr()[()])
+
+
+def named_group(file: h5py.File, name: str) -> h5py.Group:
+    """Make a group for a name of the user's, in which HDF5 would read a slash as a path."""
+    group = file.create_group(
+        "%2E" if name == "." else name.replace("%", "%25").replace("/", "%2F")
+    )
+    group.attrs["name"] = name
+    return group
+
+
+def named_groups(file: h5py.File) -> dict[str, h5py.Group]:
+    return {group.attrs["name"]: group for group in file.values()}
 
 
 @contextmanager
@@ -58,7 +97,7 @@ def write_links(path: Path, stage: str, targets: Mapping[str, tuple[str, str]]) 
     """Write a file whose groups are relative links to groups in other artifacts of `stage`."""
     with opened(Path(next(iter(targets.values()))[0]), stage) as first:
         parameters = Parameters.model_validate_json(first.attrs["parameters"])
-    with create(path, stage, parameters, source="clip_index.csv") as file:
+    with create(path, stage, parameters, source="the cache") as file:
         for name, (target, group) in targets.items():
             relative = Path(os.path.relpath(target, path.parent)).as_posix()
             file[name] = h5py.ExternalLink(relative, group)

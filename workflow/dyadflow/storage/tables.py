@@ -1,9 +1,11 @@
 """Tables as spreadsheets save them: CSV, TSV and xlsx in, CSV out."""
 
 import csv
-import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import BadZipFile
 
 from dyadflow.errors import DyadflowError
@@ -12,8 +14,18 @@ from dyadflow.storage.atomic import atomic
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
 DELIMITERS = ",;\t"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+ENCODING = "utf-8-sig"
+LATEST_HEADER_ROW = 100
 
-Grid = Iterable[Sequence[str]]
+Rows = Iterator[tuple[int, list[str]]]
+
+
+class Header(NamedTuple):
+    names: list[str]
+    delimiter: str
+    row: int
+    lines: int
+    """Of the file, up to the header's end: a quoted cell may take several."""
 
 
 def read_table(path: Path, required: Collection[str]) -> dict[int, dict[str, str]]:
@@ -21,48 +33,75 @@ def read_table(path: Path, required: Collection[str]) -> dict[int, dict[str, str
 
     The header is the first row that names all the `required` columns.
     """
+    if path.suffix.lower() != ".xlsx":
+        header = find_header(path, required)
+        with as_table_faults(path), path.open(encoding=ENCODING, newline="") as file:
+            rows = _numbered(csv.reader(file, delimiter=header.delimiter, skipinitialspace=True))
+            return _records(path, header.names, islice(rows, header.row, None))
+
+    from openpyxl import load_workbook  # slow to import, and most runs need no xlsx
+
+    with as_table_faults(path):
+        for sheet in load_workbook(path, data_only=True).worksheets:
+            rows = _numbered(["" if c is None else str(c) for c in row] for row in sheet.values)
+            if found := _header_in(path, rows, required):
+                return _records(path, found[1], rows)
+    raise _no_header(path, required)
+
+
+def find_header(path: Path, required: Collection[str]) -> Header:
+    """Find the header of a text file, and with it the separator."""
+    for delimiter in DELIMITERS:
+        with as_table_faults(path), path.open(encoding=ENCODING, newline="") as file:
+            reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+            if found := _header_in(path, _numbered(reader), required):
+                return Header(found[1], delimiter, found[0], reader.line_num)
+    raise _no_header(path, required)
+
+
+@contextmanager
+def as_table_faults(path: Path) -> Iterator[None]:
     try:
-        for grid in _sheets(path) if path.suffix.lower() == ".xlsx" else _splittings(path):
-            rows = enumerate(([cell.strip() for cell in row] for row in grid), start=1)
-            for _, cells in rows:
-                header = [cell.lower() for cell in cells]
-                if set(required) <= set(header):
-                    return _records(path, header, rows)
+        yield
     except UnicodeDecodeError:
         raise DyadflowError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     except (OSError, csv.Error, BadZipFile, KeyError) as error:
         raise DyadflowError(f"{path} cannot be read as a table: {error}") from None
-    raise DyadflowError(f"{path} has no header row with the columns {' and '.join(required)}.")
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a table in which no text can become a formula."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(map(_inert, row) for row in (header, *rows))
+        csv.writer(file, lineterminator="\n").writerows(map(inert, row) for row in (header, *rows))
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
 
 
-def _splittings(path: Path) -> Iterator[Grid]:
-    text = path.read_text(encoding="utf-8-sig")
-    for delimiter in DELIMITERS:
-        yield csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _numbered(grid: Iterable[Sequence[str]]) -> Rows:
+    return enumerate(([cell.strip() for cell in row] for row in grid), start=1)
 
 
-def _sheets(path: Path) -> Iterator[Grid]:
-    from openpyxl import load_workbook  # slow to import, and most runs need no xlsx
+def _header_in(path: Path, rows: Rows, required: Collection[str]) -> tuple[int, list[str]] | None:
+    for number, cells in islice(rows, LATEST_HEADER_ROW):
+        if set(required) <= set(names := [cell.lower() for cell in cells]):
+            if twice := sorted({name for name in names if name and names.count(name) > 1}):
+                raise DyadflowError(f"{path} has more than one column named {twice[0]}.")
+            return number, names
+    return None
 
-    for sheet in load_workbook(path, data_only=True).worksheets:
-        yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+
+def _no_header(path: Path, required: Collection[str]) -> DyadflowError:
+    *others, last = required
+    return DyadflowError(
+        f"{path} has no header row with the columns {', '.join(others)} and {last}."
+    )
 
 
 def _records(
     path: Path, header: list[str], rows: Iterable[tuple[int, list[str]]]
 ) -> dict[int, dict[str, str]]:
-    if twice := sorted({name for name in header if name and header.count(name) > 1}):
-        raise DyadflowError(f"{path} has more than one column named {twice[0]}.")
     records = {}
     for number, cells in rows:
         if any(cells[len(header) :]):

@@ -1,12 +1,14 @@
-"""A trained model, applied to new clips by the same functions that the workflow's rules call."""
+"""A model of videos, applied to new clips."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Self
 
-from dyadflow.errors import DyadflowError
+from loky import cpu_count
+
+from dyadflow.data.folders import find_videos
+from dyadflow.errors import DyadflowError, listed
 from dyadflow.method.classifier import Classifier
 from dyadflow.method.clusters import cluster_tracks
 from dyadflow.method.codes import encode_clip
@@ -15,8 +17,10 @@ from dyadflow.method.dictionary import Dictionary
 from dyadflow.method.flow import optical_flow
 from dyadflow.method.trajectories import find_tracks
 from dyadflow.parameters import Parameters
-from dyadflow.storage.model_file import read_model
+from dyadflow.pools import new_pool
 from dyadflow.storage.video import read_timed_frames
+
+VIDEOS_A_WORKER = 4  # starting one takes about as long as these
 
 
 @dataclass(frozen=True)
@@ -30,27 +34,33 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Recogniser:
+class VideoModel:
     parameters: Parameters
     dictionaries: dict[str, Dictionary]
     classifier: Classifier
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        model = read_model(path)
-        try:
-            return cls(
-                Parameters.model_validate(model["parameters"]),
-                {name: Dictionary(**arrays) for name, arrays in model["dictionary"].items()},
-                Classifier.from_plain(model["classifier"]),
-            )
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise DyadflowError(f"{path} is a damaged dyadflow model: {error}") from None
-
     def predict(self, videos: Iterable[str | PathLike[str]] | str | Path) -> list[Prediction]:
-        """Label each video, taken whole as one clip."""
-        paths = [videos] if isinstance(videos, str | Path) else videos
-        return [self._predict(Path(path)) for path in paths]
+        """Label each video, taken whole as one clip. A folder stands for all the videos in it."""
+        answers = list(
+            self.attempt(videos_in([videos] if isinstance(videos, str | Path) else videos))
+        )
+        if faults := [str(one) for one in answers if isinstance(one, DyadflowError)]:
+            raise DyadflowError(listed("Some videos cannot be read:", faults))
+        return [one for one in answers if isinstance(one, Prediction)]
+
+    def attempt(self, videos: Sequence[Path]) -> Iterator[Prediction | DyadflowError]:
+        """Yield each video's prediction, or why it has none, using all cores if that pays."""
+        if (workers := min(cpu_count(), len(videos) // VIDEOS_A_WORKER)) < 2:
+            yield from map(self._attempt, videos)
+            return
+        with new_pool(workers) as pool:
+            yield from pool.map(self._attempt, videos)
+
+    def _attempt(self, video: Path) -> Prediction | DyadflowError:
+        try:
+            return self._predict(video)
+        except DyadflowError as fault:
+            return fault
 
     def _predict(self, video: Path) -> Prediction:
         parameters, tracking = self.parameters, self.parameters.trajectories
@@ -62,3 +72,12 @@ class Recogniser:
         bag = encode_clip(clip, self.dictionaries, parameters)
         scores = self.classifier.probabilities(bag, len(clip))
         return Prediction(video, max(scores, key=scores.__getitem__), scores, len(clip))
+
+
+def videos_in(inputs: Iterable[str | PathLike[str]]) -> list[Path]:
+    videos = []
+    for path in map(Path, inputs):
+        if not (found := find_videos(path) if path.is_dir() else [path]):
+            raise DyadflowError(f"There are no videos in {path}")
+        videos += found
+    return videos

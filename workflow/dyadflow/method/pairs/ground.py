@@ -1,0 +1,70 @@
+"""From boxes in the image to people on the ground.
+
+A box is x and y of its top left corner, its width and its height, in pixels. A facing is in
+degrees, as the camera sees it: 0 to the right, 90 away, 180 to the left, 270 towards the camera.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from dyadflow.arrays import Floats, Ints
+
+LEAST_SLOPE = 0.7
+PRIOR_SPREAD = 0.04  # of a box's height: where depths differ by less, the slope stays near 1
+
+
+def by_height(boxes: Floats, person_height: float, focal_length: float, width: float) -> Floats:
+    """Place people of one height before a camera at the origin, which looks along +y.
+
+    Facings are then headings as they are.
+    """
+    across = boxes[:, 0] + boxes[:, 2] / 2 - width / 2
+    rays = np.column_stack([across, np.full(len(boxes), focal_length)])
+    return np.asarray(rays * (person_height / boxes[:, 3:]))
+
+
+def by_homography(boxes: Floats, facing: Floats, homography: Floats) -> tuple[Floats, Floats]:
+    """Return the positions and headings, from the middle of each box's lower edge."""
+    left, top, width, height = boxes.T
+
+    def on_ground(right: float, up: float) -> Floats:
+        pixels = [left + width / 2 + right, top + height - up, np.ones(len(boxes))]
+        x, y, scale = homography @ pixels
+        return np.asarray((x + 1j * y) / scale)
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # on the horizon, which callers refuse
+        feet = on_ground(0, 0)
+        right, up = np.sign(on_ground(0.01, 0) - feet), on_ground(0, 0.01) - feet
+        away = 1j * right * np.sign((up / right).imag)
+    gaze = np.cos(np.radians(facing)) * right + np.sin(np.radians(facing)) * away
+    return np.column_stack([feet.real, feet.imag]), np.angle(gaze, deg=True)
+
+
+def foot_slope(parts: Iterable[tuple[Floats, Ints]]) -> float:
+    """Return how many pixels lower the feet are for each pixel that a box is taller.
+
+    On flat ground that is the camera's height over a person's. It is fitted within frames, so the
+    camera may tilt. Each part holds the boxes and frame numbers of some whole frames.
+    """
+    along, spread = 0.0, 0.0
+    for boxes, frames in parts:
+        feet, heights = (_from_frame_mean(x, frames) for x in (boxes[:, 1::2].sum(1), boxes[:, 3]))
+        prior = np.square(PRIOR_SPREAD * boxes[:, 3]).sum()
+        along, spread = along + feet @ heights + prior, spread + heights @ heights + prior
+    return max(along / spread, LEAST_SLOPE)
+
+
+def levelled(boxes: Floats, frames: Ints, slope: float) -> Floats:
+    """Give each box the height that an average person of its frame would have on those feet.
+
+    Otherwise a short person seems to stand metres behind a tall one at their side.
+    """
+    feet, heights = boxes[:, 1::2].sum(axis=1), boxes[:, 3]
+    usual = heights - _from_frame_mean(heights, frames) + _from_frame_mean(feet, frames) / slope
+    return np.column_stack([boxes[:, :3], usual.clip(heights / 2, heights * 2)])
+
+
+def _from_frame_mean(values: Floats, frames: Ints) -> Floats:
+    _, frame, counts = np.unique(frames, return_inverse=True, return_counts=True)
+    return np.asarray(values - (np.bincount(frame, values) / counts)[frame])

@@ -1,0 +1,99 @@
+"""What an experiment reads: videos, or tracked people. Each is known by its content."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dyadflow.data import collective_activity
+from dyadflow.data.clip import Clip
+from dyadflow.data.relations import Recording, read_relations
+from dyadflow.data.sources import find_clips, with_names
+from dyadflow.demo import demo_clips
+from dyadflow.errors import DyadflowError
+from dyadflow.planning.cache import CACHE
+from dyadflow.planning.division import Division
+from dyadflow.planning.keys import ContentKeys, code_key, key_of
+from dyadflow.planning.point import PairPoint, Point, VideoPoint
+from dyadflow.sweep import Variant
+
+DEMO = CACHE / "demo" / code_key("demo_clip")
+CHANGED = "The inputs or the config changed during the run. Run again to use the new ones."
+
+
+class Videos:
+    def __init__(self, videos: Path | None, content_keys: ContentKeys) -> None:
+        """Without `videos`, the demo."""
+        self._is_demo, self._content_keys = videos is None, content_keys
+        found = with_names(find_clips(videos) if videos else demo_clips(DEMO))
+        self.clips: Sequence[Clip] = [replace(clip, key=self._key_of(clip)) for clip in found]
+        self._by_key = {clip.key: clip for clip in self.clips}
+
+    def point(self, variant: Variant, division: Division) -> Point:
+        return VideoPoint(variant, division)
+
+    def arguments(self, step: str, key: str) -> dict[str, Path]:
+        """Return the user's files that a step reads. They are no rule's input."""
+        return (
+            {"video": self._video(key)} if step in ("flow", "trajectories", "descriptors") else {}
+        )
+
+    def rendered(self, key: str) -> list[str]:
+        """Return the clip's video if the workflow makes it."""
+        return [self._video(key).as_posix()] if self._is_demo else []
+
+    def _video(self, key: str) -> Path:
+        clip = self._by_key.get(key)
+        if clip is None or self._key_of(clip) != key:
+            raise DyadflowError(CHANGED)
+        return clip.path
+
+    def _key_of(self, clip: Clip) -> str:
+        return key_of(clip.path) if self._is_demo else self._content_keys(clip.path)
+
+
+class TrackedPeople:
+    def __init__(self, people: Path, pairs: Path | None, content_keys: ContentKeys) -> None:
+        if not people.exists():
+            raise DyadflowError(f"people: there is no file or folder {people}")
+        if people.is_dir() and pairs:
+            raise DyadflowError("pairs: a folder of annotations brings its own labels.")
+        if not people.is_dir() and not pairs:
+            raise DyadflowError("pairs: a table of people needs one of labels. Add pairs=PATH.")
+        self._people, self._labels, self._content_keys = people, pairs or people, content_keys
+        self._keys = self._current_keys()
+
+        held: dict[tuple[str, str], set[str]] = {}
+        if pairs:
+            for relation in read_relations(pairs):
+                held.setdefault((relation.sequence, relation.group), set()).add(relation.label)
+        else:
+            for name in collective_activity.annotation_files(people):
+                held[name, collective_activity.group_of(name)] = set(collective_activity.LABELS)
+        self.clips: Sequence[Clip] = [
+            Recording(
+                people,
+                "",
+                group,
+                name=name,
+                key=f"{name!r} {group!r} {key_of(self._keys)}",
+                held=frozenset(labels),
+            )
+            for (name, group), labels in held.items()
+        ]
+
+    def point(self, variant: Variant, division: Division) -> Point:
+        return PairPoint(variant, division, *self._keys)
+
+    def arguments(self, step: str, key: str) -> dict[str, Path]:
+        people, labels = self._current_keys()
+        if key != {"people": people, "pair_features": key_of(people, labels)}.get(step, key):
+            raise DyadflowError(CHANGED)
+        files = {"people": {"source": self._people}, "pair_features": {"labels": self._labels}}
+        return files.get(step, {})
+
+    def _current_keys(self) -> tuple[str, str]:
+        if not self._people.is_dir():
+            return self._content_keys(self._people), self._content_keys(self._labels)
+        files = collective_activity.annotation_files(self._people)
+        key = key_of({name: self._content_keys(path) for name, path in files.items()})
+        return key, key

@@ -1,0 +1,61 @@
+"""Fill the page from an experiment's folder."""
+
+import json
+import platform
+from base64 import b64encode
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import cv2
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from dyadflow import __version__
+from dyadflow.report.clip_pictures import worst_mistakes
+from dyadflow.report.people_pictures import SIZE, scenes
+
+LIBRARIES = ("snakemake", "numpy", "scipy", "scikit-learn", "numba", "av", "h5py", "pandas")
+# Okabe and Ito's, which stay apart for colour-blind readers, and then some more.
+COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
+    *("#8a8a00", "#333333", "#7b3fa0", "#8c564b"),
+)
+
+
+def render_report(folder: Path, answers: pd.DataFrame | None) -> str:
+    pages = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["percent"] = lambda share: f"{share:.1%}"
+    pages.filters["count"] = lambda number: f"{number:,}"
+    pages.filters["xy"] = lambda point: f"{point.real:.1f} {point.imag:.1f}"
+    pages.globals["colour"] = lambda index: COLOURS[index % len(COLOURS)]
+    versions = {"dyadflow": __version__, "Python": platform.python_version()}
+    versions |= {name: version(name) for name in LIBRARIES} | {"OpenCV": cv2.__version__}
+    return pages.get_template("page.html").render(
+        name=folder.name,
+        config=(folder / "config.yaml").read_text(encoding="utf-8"),
+        versions=versions,
+        **({"metrics": None} if answers is None else _evaluation(folder, answers)),
+    )
+
+
+def _evaluation(folder: Path, answers: pd.DataFrame) -> dict[str, Any]:
+    hits = answers["label"].astype(str) == answers["predicted"].astype(str)
+    is_video = "clip" in answers
+    plots = (folder / name for name in ("sweep.png", "sweep_parameters.png"))
+    return {
+        "metrics": json.loads((folder / "metrics.json").read_bytes()),
+        "folds": list(
+            hits.groupby(answers["fold"], observed=True).agg(["sum", "size"]).itertuples()
+        ),
+        "mistakes": list(worst_mistakes(answers, folder)) if is_video else [],
+        "scenes": [] if is_video else list(scenes(answers, folder)),
+        "scene_size": SIZE,
+        "plots": [b64encode(path.read_bytes()).decode() for path in plots if path.exists()],
+    }

@@ -1,0 +1,47 @@
+"""An evaluation on disk: metrics.json, the answers in the cache, and predictions.csv."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dyadflow import __version__
+from dyadflow.parameters import Parameters
+from dyadflow.storage import hdf5
+from dyadflow.storage.atomic import atomic, write_text
+from dyadflow.storage.long_tables import write_parts
+from dyadflow.storage.versions import FORMAT_VERSION
+
+
+def write_metrics(path: Path, figures: Mapping[str, Any]) -> None:
+    report = {"format_version": FORMAT_VERSION, "dyadflow_version": __version__, **figures}
+    write_text(path, json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def write_answers(path: Path, answers: pd.DataFrame, parameters: Parameters) -> None:
+    with hdf5.create(path, "answers", parameters, source=path.stem) as file:
+        hdf5.add_text(file, "columns", list(answers), "column")
+        for index, (_, cells) in enumerate(answers.items()):
+            if is_text := isinstance(cells.dtype, pd.CategoricalDtype):
+                hdf5.add_text(file, f"{index} texts", list(cells.cat.categories), "text")
+            values = (cells.cat.codes if is_text else cells).to_numpy()
+            hdf5.add(
+                file, str(index), values, "sample", "index into texts" if is_text else "number"
+            )
+
+
+def read_answers(path: Path) -> pd.DataFrame:
+    with hdf5.opened(path, "answers") as file:
+        columns = {}
+        for index, name in enumerate(hdf5.text(file["columns"])):
+            columns[name] = file[str(index)][()]
+            if (texts := file.get(f"{index} texts")) is not None:
+                columns[name] = pd.Categorical.from_codes(columns[name], hdf5.text(texts))
+        return pd.DataFrame(columns)
+
+
+def write_predictions(path: Path, answers: pd.DataFrame) -> None:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        write_parts(file, [answers.drop(columns="unit")])
