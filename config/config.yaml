@@ -4,24 +4,27 @@
 # videos: clips.csv   # a clip sheet, or a folder with a subfolder a class; without it, the demo
 # name: first         # the folder under results/; without it, named after the videos
 
-preset: default       # or paper, which does not shrink large frames
+# For a tracker's output, in place of videos:
+# people: people.csv
+# pairs: pairs.csv
+
+preset: default       # or paper: the method as published, which is less accurate
 seed: 0
 
 # leave-one-group-out (if there are groups), k-fold (if not), leave-one-out, split or none
 # protocol: k-fold
 
 # trajectories:
-#   flow: dis         # or farneback: the original, and much slower
-#   max_tracks: 2000  # of each clip
-# clusters:
-#   groups: 5         # motion groups in each clip
+#   height: 120       # lines to work at; raise it if the people are small in the frame
+#   fps: 15
 # dictionary:
-#   atoms: 512
+#   atoms: 256
+# codes:
+#   mirror: 0.5       # 0 if labels differ only in left and right
 # model:
-#   width: 1.0        # of the similarity between motion groups
-#   penalty: 0.02     # higher selects fewer prototypes
+#   penalty: 0.1
 
 # Try every combination, and compare them in results/<name>/sweep.csv:
 # sweep:
-#   dictionary.atoms: [128, 512]
+#   dictionary.atoms: [128, 256]
 #   seed: [0, 1, 2]

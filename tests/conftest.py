@@ -10,9 +10,9 @@ import pytest
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder that holds ut-interaction/ and musk1/."""
+    """The folder that holds the real data sets."""
     if "DYADFLOW_DATA" not in os.environ:
-        pytest.skip("set DYADFLOW_DATA to a folder that holds ut-interaction/ and musk1/")
+        pytest.skip("set DYADFLOW_DATA to a folder that holds the real data sets")
     return Path(os.environ["DYADFLOW_DATA"]).resolve()
 
 

@@ -7,6 +7,7 @@ import yaml
 from dyadflow.config import as_typed, load_config
 from dyadflow.errors import DyadflowError
 from dyadflow.planning.cache import stages
+from dyadflow.presets import PEOPLE_PRESETS
 
 
 @pytest.mark.parametrize(
@@ -99,5 +100,9 @@ def test_the_reference_gives_every_stages_keys_with_their_values(preset):
         text = paper if paper and preset == "paper" else default
         documented.setdefault(stage, {})[name] = yaml.safe_load(text)
     values = load_config({"preset": preset}).model_dump(mode="json")
+    people = load_config({"preset": preset, "people": "a"}).model_dump(mode="json")
+    values["pair_features"] = people["pair_features"]
     assert documented == {key: value for key, value in values.items() if isinstance(value, dict)}
     assert all(f"| `{key}` |" in reference for key in values.keys() - documented.keys())
+    changed = PEOPLE_PRESETS[preset]["model"]
+    assert all(f"`{key}: {value}`" in reference for key, value in changed.items())
