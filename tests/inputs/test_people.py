@@ -72,7 +72,7 @@ def test_names_that_look_like_numbers_stay_as_typed(read):
 
 
 def test_unknown_facings_are_ordinary_and_pose_scores_become_shares(read):
-    found = read(HEADER + "s,0,a,0,0,\ns,1,a,0,0,NA\ns,2,a,0,0,-90\n")["s"]["heading"]
+    found = read(HEADER + "s,0,a,0,0,\ns,1,a,0,0,NA\ns,2,a,0,0,-90\ns,3,a,NaN,,\n")["s"]["heading"]
     np.testing.assert_equal(found, [np.nan, np.nan, -90])
     rows = ["s,0,a,0,0,3,1,0,0,0,0,0,0", "s,1,a,0,0" + ",0" * 8, "s,2,a,0,0" + "," * 8]
     found = read(POSES + "\n".join(rows))["s"]["pose"]
@@ -118,8 +118,8 @@ def test_faults_in_people_are_named(read, text, message):
 
 
 def test_labels_that_continue_one_another_are_joined(tmp_path):
-    rows = "s,a,b,NA,0,4\ns,b,a,NA,5.0,9\ns,a,b,007,10,\nt,a,b,NA,,\n"
-    (tmp_path / "pairs.csv").write_text(LABELS + rows)
+    rows = "s,a,b,NA,0,4\ns,b,a,NA,5.0,9\ns,a,b,007,1.0E+01,\nt,a,b,NA,,\n"
+    (tmp_path / "pairs.csv").write_text(LABELS.replace("_", " ").title() + rows)
     assert [
         (r.group, r.label, max(r.start, -1), min(r.end, 99))
         for r in read_relations(tmp_path / "pairs.csv")

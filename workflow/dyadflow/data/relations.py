@@ -1,5 +1,6 @@
 """Pair labels: who relates how to whom, and when."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from dyadflow.storage.tables import read_table
 
 REQUIRED = ("sequence", "person_a", "person_b", "label")
 LAST_FRAME = 2**31 - 1
+FRAME = re.compile(r"-?\d+(\.00?|(\.\d+)?[eE]\+?\d+)?")  # not 1.000, which may be a thousand
 
 
 @dataclass(frozen=True, order=True)
@@ -63,9 +65,10 @@ def read_relations(path: Path) -> list[Relation]:
 
 
 def _frame(row: dict[str, str], column: str, default: int, causes: list[str]) -> int:
-    whole = row.get(column, "").removesuffix(".0") or str(default)
-    if whole.removeprefix("-").isdecimal() and len(whole) < 20 and abs(int(whole)) <= LAST_FRAME:
-        return int(whole)
+    if not (text := row.get(column, "")):
+        return default
+    if FRAME.fullmatch(text) and abs(frame := float(text)) <= LAST_FRAME and frame.is_integer():
+        return int(frame)
     causes.append(f"the {column} {row[column]!r} is no frame number")
     return default
 

@@ -31,6 +31,8 @@ def run(output: Path, source: Path, parameters: Parameters) -> None:
             if rows.sequence not in spools:
                 spools[rows.sequence] = Spool(Path(folder, str(len(spools))), rows)
             spools[rows.sequence].add(rows)
+        if not spools:
+            raise DyadflowError(f"{source} has no row with a position.")
         try:
             for sequence, spool in sorted(spools.items()):
                 write_sequence(file, sequence, spool.names, _on_the_ground(spool, given))

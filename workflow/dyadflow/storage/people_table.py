@@ -26,6 +26,9 @@ UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 def read_people(path: Path) -> Iterator[Sightings]:
     for part in read_parts(path, REQUIRED, text=("sequence", "person")):
         form, table = _form(path, part), _Checked(path, part)
+        x, y = (table.numbers(axis, may_be_unknown=True) for axis in "xy")
+        part = part[~(np.isnan(x) & np.isnan(y))]  # how some trackers write a gap
+        table = _Checked(path, part)
         for column in "sequence", "person":
             table.refuse((part[column] == "").to_numpy(), column, "is empty")
         frame = table.numbers("frame")

@@ -29,9 +29,10 @@ class Header(NamedTuple):
 
 
 def read_table(path: Path, required: Collection[str]) -> dict[int, dict[str, str]]:
-    """Return the rows that are not empty, by row number, as lower-case column name to text.
+    """Return the rows that are not empty, by row number, as column name to text.
 
-    The header is the first row that names all the `required` columns.
+    The header is the first row that names all the `required` columns. Names are in lower case,
+    with `_` between their words.
     """
     if path.suffix.lower() != ".xlsx":
         header = find_header(path, required)
@@ -85,7 +86,8 @@ def _numbered(grid: Iterable[Sequence[str]]) -> Rows:
 
 def _header_in(path: Path, rows: Rows, required: Collection[str]) -> tuple[int, list[str]] | None:
     for number, cells in islice(rows, LATEST_HEADER_ROW):
-        if set(required) <= set(names := [cell.lower() for cell in cells]):
+        names = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+        if set(required) <= set(names):
             if twice := sorted({name for name in names if name and names.count(name) > 1}):
                 raise DyadflowError(f"{path} has more than one column named {twice[0]}.")
             return number, names
