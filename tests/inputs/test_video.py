@@ -85,6 +85,12 @@ def test_a_file_that_is_cut_off_is_refused_by_name(tmp_path, suffix, kept):
         list(read_frames(video))
 
 
+def test_metadata_need_not_be_utf_8(tmp_path):
+    video = write_sliding(tmp_path / "a.avi")
+    video.write_bytes(video.read_bytes().replace(b"Lavf", "Café".encode("latin-1")))
+    assert len(list(read_frames(video))) == 20
+
+
 def test_sound_alone_is_refused(tmp_path):
     with av.open(tmp_path / "sound.mkv", "w") as container:
         stream = container.add_stream("pcm_s16le", 8000, layout="mono")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from math import floor
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -17,6 +18,10 @@ SMALLEST_SIDE = 32
 DURATION_SLACK = 0.5  # seconds
 LONGEST_PAUSE = 5.0  # seconds between two frames; more is a break in the timestamps
 TICK_SLACK = 0.1  # of a working frame: timestamps are rounded, and 29.97 is nearly 30
+# Old cameras write titles that are not UTF-8. PyAV 19 takes those by itself, but needs Python 3.12.
+LENIENT_METADATA: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 def read_frames(path: Path, height: int | None = None, fps: float | None = None) -> Iterator[Image]:
@@ -62,7 +67,7 @@ def _decoded(path: Path) -> Iterator[tuple[float, av.VideoFrame, float]]:
     """Yield each frame's time in seconds, the frame, and its pixels' width over their height."""
     try:
         # An absolute path cannot be mistaken for one of FFmpeg's protocols.
-        with av.open(str(path.absolute()), metadata_errors="replace") as container:
+        with av.open(str(path.absolute()), **LENIENT_METADATA) as container:
             stream = container.streams.best("video")
             if not isinstance(stream, av.VideoStream):
                 raise DyadflowError(f"{path} holds no video stream.")
