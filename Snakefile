@@ -10,15 +10,10 @@ from dyadflow.planning.cache import CACHE, cached
 from dyadflow.planning.inputs import Inputs
 from dyadflow.planning.plan import Plan
 from dyadflow.planning.resources import doubling
+from dyadflow.planning.tuning import tune
 
 
 configfile: Path(workflow.basedir, "config", "config.yaml")
-
-
-def wait_for_workers_in_threads():
-    """Or each job of a cluster's submission would start Snakemake, plan, and warm up anew."""
-    if workflow.execution_settings and not workflow.is_main_process:
-        workflow.execution_settings.use_threads = True
 
 
 plan = Plan(
@@ -26,7 +21,7 @@ plan = Plan(
     arguments=workflow.config_settings.config_args,
     is_main=workflow.is_main_process,
     await_download=lambda: checkpoints.download.get(),
-    on_planning=wait_for_workers_in_threads,
+    on_planning=lambda: tune(workflow),
 )
 inputs = Inputs(plan)
 
@@ -52,7 +47,7 @@ include: "workflow/rules/results.smk"
 
 
 if not workflow.is_main_process:
-    # For the same reason, Slurm's plugin must not make a job step of each.
+    # A submission's jobs share its warm worker, so Slurm's plugin must not make a step of each.
     workflow.localrules(*(rule.name for rule in workflow.rules))
 
 

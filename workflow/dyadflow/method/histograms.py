@@ -4,6 +4,8 @@ HOG counts the image's gradient, HOF the flow, and MBH the gradients of u and of
 directions in each of 2 x 2 x `time_cells` cells, and HOF a ninth bin for pixels that hardly move.
 """
 
+from math import prod
+
 import cv2
 import numpy as np
 
@@ -50,7 +52,7 @@ class Histograms:
         votes = self.votes[channel]
         totals = votes.sum(axis=(2, 3, 4, 5), keepdims=True)
         shares = votes / np.maximum(totals, np.finfo(np.float32).tiny)
-        return np.asarray(np.sqrt(shares).reshape(len(votes), np.prod(votes.shape[1:])))
+        return np.asarray(np.sqrt(shares).reshape(len(votes), prod(votes.shape[1:])))
 
 
 def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:
