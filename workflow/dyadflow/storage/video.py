@@ -55,10 +55,11 @@ def write_video(path: Path, frames: Iterable[Image], fps: int) -> None:
     """Encode RGB frames with even sides as H.264."""
     with atomic(path) as scratch, av.open(str(scratch.absolute()), "w") as container:
         stream = container.add_stream("libx264", fps, {"crf": "18", "preset": "veryfast"})
-        stream.thread_count = 1  # the same frames then give the same file on any machine size
+        encoder = stream.codec_context
+        encoder.thread_count = 1  # the same frames then give the same file on any machine size
         for index, frame in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = frame.shape[:2]
+                encoder.height, encoder.width = frame.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
         container.mux(stream.encode(None))
 
@@ -71,7 +72,7 @@ def _decoded(path: Path) -> Iterator[tuple[float, av.VideoFrame, float]]:
             stream = container.streams.best("video")
             if not isinstance(stream, av.VideoStream):
                 raise DyadflowError(f"{path} holds no video stream.")
-            stream.thread_count = 1
+            stream.codec_context.thread_count = 1
             clock, end = _Clock(stream), 0.0
             pixel_aspect = float(stream.sample_aspect_ratio or 1)
             for packet in container.demux():
