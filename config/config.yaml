@@ -19,8 +19,6 @@ seed: 0
 #   fps: 15
 # dictionary:
 #   atoms: 256
-# codes:
-#   mirror: 0.5       # 0 if labels differ only in left and right
 # model:
 #   penalty: 0.1
 

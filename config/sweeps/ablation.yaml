@@ -54,7 +54,7 @@ sweep:
     <<: *place
     name: add the mirror image
     dictionary.mirror: true
-    codes.mirror: 0.5
+    codes.mirror: true
   - &camera
     <<: *mirror
     name: cancel camera motion

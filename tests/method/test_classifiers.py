@@ -93,6 +93,16 @@ def test_candidates_are_chosen_by_inner_folds(groups):
     assert (chosen.estimator.width, chosen.estimator.penalty) == (1, 0.1)
 
 
+@pytest.mark.parametrize("telling", ["first", "last"])
+def test_optional_features_are_used_only_if_the_labels_need_them(telling):
+    bags, labels = blobs([20, 20], 6, seed=0, apart=4)
+    bags = bags if telling == "first" else bags[..., ::-1]
+    training, parameters = Training(bags, labels, [""] * 40), ModelParameters(classifier="ridge")
+    classifier = train_classifier(training, parameters, seed=0, optional=2)
+    assert classifier.unused == (2 if telling == "first" else 0)
+    assert (classifier.confidences(bags).argmax(axis=1) == labels.astype(int)).all()
+
+
 @pytest.mark.parametrize("kind", ["miles", "svm", "ridge", "kernel-ridge"])
 @pytest.mark.parametrize("count", [3, 4, 12], ids=["one a class", "a class in one part", "enough"])
 def test_tiny_training_sets_and_empty_bags_give_probabilities(kind, count):

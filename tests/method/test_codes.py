@@ -7,7 +7,7 @@ from sklearn.linear_model import orthogonal_mp
 from sklearn.preprocessing import normalize
 
 from dyadflow.errors import DyadflowError
-from dyadflow.method.codes import encode_clip
+from dyadflow.method.codes import encode_clip, handedness_features
 from dyadflow.method.descriptors import mirrored
 from dyadflow.method.dictionary import learn_dictionaries
 from dyadflow.method.places import places
@@ -57,14 +57,15 @@ def test_an_instance_pools_the_codes_of_its_group(clip, method, pooling):
     assert encode_clip(empty, dictionaries, parameters).shape == (0, expected.shape[1])
 
 
-def test_with_the_full_mirror_a_clip_and_its_image_have_one_bag(clip):
-    given = {"mirror": 1, "instances": "clip", "pooling": "residuals"}
+def test_a_clip_and_its_mirror_image_differ_only_in_handedness(clip):
+    given = {"mirror": True, "instances": "clip", "pooling": "residuals"}
     dictionaries, parameters = learn(clip, given, method="k-means", place=0.3, mirror=True)
     flipped = mirrored(clip.channels["covariance"], "covariance", parameters.descriptors)
     image = replace(clip, channels={"covariance": flipped}, centre=clip.centre * [-1, 1, 1])
     bag = encode_clip(clip, dictionaries, parameters)
-    assert bag.shape == (1, 20 * 81)
-    assert bag == pytest.approx(encode_clip(image, dictionaries, parameters), abs=1e-5)
+    assert (bag.shape, handedness_features(dictionaries, parameters)) == ((1, 21 * 81), 81)
+    expected = bag * np.repeat([1, -1], [20 * 81, 81])
+    assert encode_clip(image, dictionaries, parameters) == pytest.approx(expected, abs=1e-5)
 
 
 def test_places_know_neither_the_framing_nor_the_start_nor_the_resolution(clip):

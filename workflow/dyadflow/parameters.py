@@ -108,7 +108,7 @@ class CodeParameters(Section):
     instances: Literal["groups", "clip"] = "groups"
     pooling: Literal["mean", "residuals"] = "mean"
     power: Number = Field(default=1, gt=0, le=1)
-    mirror: Number = Field(default=0, ge=0, le=1)
+    mirror: bool = False
 
 
 class ModelParameters(Section):

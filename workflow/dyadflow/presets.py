@@ -41,7 +41,7 @@ VIDEO_PRESETS: Presets = {
             "place": 0.25,
             "mirror": True,
         },
-        "codes": {"instances": "clip", "pooling": "residuals", "power": 0.5, "mirror": 0.5},
+        "codes": {"instances": "clip", "pooling": "residuals", "power": 0.5, "mirror": True},
         "model": {"classifier": "ridge", "penalty": 0.1},
     },
 }

@@ -35,5 +35,5 @@ def class_balance(labels: ArrayLike) -> Floats:
 def mean_instances(bags: Bags) -> Floats:
     """Return (bags, features), with zeros for an empty bag."""
     if isinstance(bags, np.ndarray):
-        return np.asarray(bags.mean(axis=1))
+        return np.asarray(bags.sum(axis=1) / max(bags.shape[1], 1))
     return np.array([bag.sum(axis=0) / max(len(bag), 1) for bag in bags])

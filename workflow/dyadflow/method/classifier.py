@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, Bags
+from dyadflow.method.bags import BagClassifier
 from dyadflow.method.kernel_ridge import KernelRidge
 from dyadflow.method.linear_svm import LinearSVM
 from dyadflow.method.mi_svm import MISVM
@@ -27,6 +27,8 @@ ENOUGH_TRACKS = 30
 @dataclass(frozen=True)
 class Classifier:
     estimator: BagClassifier
+    unused: int
+    """How many of a bag's last features it does without."""
     sharpness: float
     """Multiplies the scores before the softmax."""
     inner_accuracy: float
@@ -36,15 +38,16 @@ class Classifier:
     def labels(self) -> list[str]:
         return list(self.estimator.classes_.tolist())
 
-    def confidences(self, bags: Bags) -> Floats:
-        """Return probabilities (bags, labels)."""
-        scores = self.estimator.decision_function(bags).astype(float)
+    def confidences(self, bags: Floats) -> Floats:
+        """Return probabilities (bags, labels) of an array (bags, instances, features)."""
+        used = bags[..., : bags.shape[-1] - self.unused]
+        scores = self.estimator.decision_function(used).astype(float)
         return np.asarray(softmax(self.sharpness * scores, axis=1))
 
     def probabilities(self, bag: Floats, tracks: int) -> dict[str, float]:
         """Return a clip's probabilities. With few tracks to rest on, they are near to equal."""
         trust = min((tracks + 0.1) / ENOUGH_TRACKS, 1)  # never 0, which would lose their order
-        shares = trust * self.confidences([bag])[0] + (1 - trust) / len(self.labels)
+        shares = trust * self.confidences(bag[None])[0] + (1 - trust) / len(self.labels)
         return dict(zip(self.labels, shares.tolist(), strict=True))
 
     def to_plain(self) -> dict[str, Any]:
@@ -56,6 +59,7 @@ class Classifier:
             "settings": estimator.get_params(),
             "classes": learned.pop("classes").tolist(),
             "learned": learned,
+            "unused": self.unused,
             "sharpness": self.sharpness,
             "inner_accuracy": self.inner_accuracy,
         }
@@ -66,4 +70,4 @@ class Classifier:
         estimator.classes_ = np.array(state["classes"])
         for name, value in state["learned"].items():
             setattr(estimator, f"{name}_", value)
-        return cls(estimator, state["sharpness"], state["inner_accuracy"])
+        return cls(estimator, state["unused"], state["sharpness"], state["inner_accuracy"])

@@ -13,21 +13,40 @@ from dyadflow.method.omp import omp
 from dyadflow.method.places import MIRROR, places
 from dyadflow.parameters import Parameters
 
+HANDEDNESS_WEIGHT = 0.3
+
 
 def encode_clip(
     clip: Described, dictionaries: Mapping[str, Dictionary], parameters: Parameters
 ) -> Floats:
-    """Return (instances, features) of unit length, in which the channels weigh the same."""
-    given, where, owners = parameters.codes, places(clip), instance_of_tracks(clip, parameters)
-    parts = []
+    """Return (instances, features): the channels' pooled codes, together of unit length.
+
+    Pooling the mirror image in forgets left and right. So the handedness then follows: how the
+    instance's mean descriptor differs from its image's.
+    """
+    where, owners = places(clip), instance_of_tracks(clip, parameters)
+    members = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
+    parts, handedness = [], []
     for channel, dictionary in dictionaries.items():
         descriptors = clip.channels[channel]
-        pooled = _pool(descriptors, where, owners, dictionary, parameters)
-        if given.mirror:
-            image = mirrored(descriptors, channel, parameters.descriptors)
-            pooled += given.mirror * _pool(image, where * MIRROR, owners, dictionary, parameters)
-        parts.append(unit_rows(np.copysign(abs(pooled) ** given.power, pooled)))
-    return unit_rows(np.hstack(parts))
+        whitening = dictionary.mean, dictionary.whitening, parameters.dictionary
+        points = signals(descriptors, where, *whitening)
+        pooled = _pool(points, owners, dictionary.atoms, parameters)
+        if parameters.codes.mirror:
+            flipped = mirrored(descriptors, channel, parameters.descriptors)
+            image = signals(flipped, where * MIRROR, *whitening)
+            pooled += _pool(image, owners, dictionary.atoms, parameters)
+            handedness.append(members @ (points - image))
+        parts.append(unit_rows(np.copysign(abs(pooled) ** parameters.codes.power, pooled)))
+    bag = unit_rows(np.hstack(parts))
+    if not handedness:
+        return bag
+    return np.hstack([bag, HANDEDNESS_WEIGHT * unit_rows(np.hstack(handedness))])
+
+
+def handedness_features(dictionaries: Mapping[str, Dictionary], parameters: Parameters) -> int:
+    """Return how many of a bag's last features are its handedness."""
+    return parameters.codes.mirror * sum(one.atoms.shape[1] for one in dictionaries.values())
 
 
 def instance_of_tracks(clip: Described, parameters: Parameters) -> Ints:
@@ -42,13 +61,9 @@ def nearest_centre(points: Floats, centres: Floats) -> sparse.csr_array:
     return sparse.csr_array(entries, shape=closeness.shape)
 
 
-def _pool(
-    descriptors: Floats, where: Floats, owners: Ints, dictionary: Dictionary, parameters: Parameters
-) -> Floats:
+def _pool(points: Floats, owners: Ints, atoms: Floats, parameters: Parameters) -> Floats:
     """Sum, for each instance, its codes or else each atom's residuals, weighted by their codes."""
-    atoms, given = dictionary.atoms, parameters.dictionary
-    points = signals(descriptors, where, dictionary.mean, dictionary.whitening, given)
-    if given.method == "k-means":
+    if parameters.dictionary.method == "k-means":
         codes = nearest_centre(points, atoms)
     else:
         codes = omp(points, atoms, parameters.codes.sparsity)

@@ -41,16 +41,35 @@ class HeldOut(NamedTuple):
         hits = self.scores.argmax(axis=1) == self.truth
         return round(float(np.average(hits, weights=class_balance(self.truth))), 9)  # ties stay so
 
+    @property
+    def standard_error(self) -> float:
+        share = self.balanced_accuracy
+        return float(np.sqrt(share * (1 - share) / max(len(self.truth), 1)))
 
-def train_classifier(training: Training, parameters: ModelParameters, seed: int) -> Classifier:
-    """Fit the candidate that does best in inner folds; the first, if several do."""
+
+def train_classifier(
+    training: Training, parameters: ModelParameters, seed: int, optional: int = 0
+) -> Classifier:
+    """Fit the candidate that does best in inner folds; the first, if several do.
+
+    The bags' last `optional` features are used only if they gain more than a standard error there.
+    """
     own = [str(index) for index in range(len(training.bags))]
     units = training.groups if len(set(training.groups)) > 1 else own
     parts = stratified_parts(training.labels, units, parameters.inner_folds, seed)
-    trials = ((one, _held_out(one, training, parts)) for one in _candidates(parameters))
-    best, held_out = max(trials, key=lambda trial: trial[1].balanced_accuracy)
+
+    def best_on(clips: Training) -> tuple[BagClassifier, HeldOut]:
+        trials = ((one, _held_out(one, clips, parts)) for one in _candidates(parameters))
+        return max(trials, key=lambda trial: trial[1].balanced_accuracy)
+
+    (best, held_out), unused = best_on(training), 0
+    if optional:
+        lean = training._replace(bags=[bag[:, :-optional] for bag in training.bags])
+        rival, without = best_on(lean)
+        if held_out.balanced_accuracy <= without.balanced_accuracy + without.standard_error:
+            training, best, held_out, unused = lean, rival, without, optional
     best.fit(training.bags, training.labels)
-    return Classifier(best, fit_sharpness(*held_out), held_out.balanced_accuracy)
+    return Classifier(best, unused, fit_sharpness(*held_out), held_out.balanced_accuracy)
 
 
 def _candidates(given: ModelParameters) -> list[BagClassifier]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dyadflow.data.clip import Clip
+from dyadflow.method.codes import handedness_features
+from dyadflow.method.dictionary import Dictionary
 from dyadflow.method.training import Training, train_classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
@@ -14,13 +16,18 @@ from dyadflow.storage.model_file import write_model
 def run(
     output: Path, dictionary: Path, codes: Path, train: Sequence[Clip], parameters: Parameters
 ) -> None:
-    classifier = train_classifier(_read_training(codes, train), parameters.model, parameters.seed)
+    arrays = read_dictionary(dictionary)
+    optional = handedness_features(
+        {name: Dictionary(**arrays[name]) for name in arrays}, parameters
+    )
+    training = _read_training(codes, train)
+    classifier = train_classifier(training, parameters.model, parameters.seed, optional)
     write_model(
         output,
         {
             "parameters": parameters.model_dump(mode="json"),
             "input": "videos",
-            "dictionary": read_dictionary(dictionary),
+            "dictionary": arrays,
             "classifier": classifier.to_plain(),
         },
     )
