@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from dyadflow.pairs import InteractionFeature, PairDescriptor, compression_matrix, pair_descriptor
+from runs import ROOT
 
 
 def random_pairs(seed, poses=False, count=300):
@@ -109,3 +112,12 @@ def test_the_estimators_learn_who_faces_whom_in_a_grid_search():
     )
     assert search.best_score_ == 1
     assert search.transform(pairs) == pytest.approx(np.eye(2)[1 * facing], abs=0.3)
+
+
+def test_the_manuals_example_runs():
+    example, names = (
+        re.findall(r"```python(.*?)```", (ROOT / "docs/pairs.md").read_text(), re.S)[-1],
+        {},
+    )
+    exec(example, names)
+    assert names["feature"].predict(names["pairs"]).tolist() == names["labels"]

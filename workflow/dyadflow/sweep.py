@@ -19,6 +19,8 @@ class Variant:
     config: Config
     swept: dict[str, Any]
     """Its value of each parameter that any point of the sweep sets, by dotted name."""
+    listed_as: str = ""
+    """The name that it has in a list of variants, without its seed; none in a grid."""
 
 
 def sweep_variants(given: Mapping[str, Any]) -> list[Variant]:
@@ -41,16 +43,19 @@ def sweep_variants(given: Mapping[str, Any]) -> list[Variant]:
         )
 
     variants, faults = [], set()
-    for name, changes in points:
+    for listed_as, changes in points:
         try:
             point = load_config(_changed(base, changes))
         except DyadflowError as error:
-            where = f"{name}: " if name else ""
+            where = f"{listed_as}: " if listed_as else ""
             faults |= {where + line.strip() for line in str(error).splitlines()[1:]}
         else:
             values = _flat(point.model_dump(mode="json"))
-            name = name or ", ".join(f"{key}={as_text(values[key])}" for key in changes)
-            variants.append(Variant(name, point, {key: values.get(key) for key in swept}))
+            settings = (f"{key}={as_text(values[key])}" for key in changes)
+            name = listed_as or ", ".join(settings)
+            name += f", seed={point.seed}" if listed_as and "seed" in changes else ""
+            own = {key: values.get(key) for key in swept}
+            variants.append(Variant(name, point, own, listed_as))
     if faults:
         raise DyadflowError(listed("The sweep has faults:", sorted(faults)))
     names = [variant.name for variant in variants]
@@ -82,7 +87,7 @@ def _named(variants: list[dict[str, Any]]) -> list[tuple[str, dict[str, Any]]]:
             raise DyadflowError(f"sweep: variant {number} needs a name, as text.")
         if isinstance(changes.get("seed"), list):
             for _, seed in _grid({"seed": changes["seed"]}):
-                points.append((f"{name}, seed={seed['seed']}", changes | seed))
+                points.append((name, changes | seed))
         else:
             points.append((name, changes))
     return points

@@ -17,7 +17,7 @@ from dyadflow.evaluation.metrics import HEADLINES, report
 from dyadflow.parameters import Parameters
 from dyadflow.storage.model_file import read_model
 from dyadflow.storage.scores import read_answers, write_answers, write_metrics
-from dyadflow.storage.sweep_plots import plot_parameters, plot_points
+from dyadflow.storage.sweep_plots import plot_parameters, plot_points, plot_variants
 from dyadflow.storage.tables import write_csv
 from dyadflow.sweep import as_text
 
@@ -58,7 +58,10 @@ def run(
     write_answers(answers, chosen[first][0], Parameters(seed=first))
     write_metrics(metrics, reports[first] | {"sweep": summary})
     plot_points(points_plot, rows, honest)
-    plot_parameters(parameters_plot, rows, list(contenders[0].variant.swept))
+    if contenders[0].variant.listed_as:  # they change parameters together, which confounds those
+        plot_variants(parameters_plot, rows, [one.variant.listed_as for one in contenders])
+    else:
+        plot_parameters(parameters_plot, rows, list(contenders[0].variant.swept))
 
 
 def _choose_in_each_fold(rivals: list[Contender]) -> tuple[pd.DataFrame, list[str]]:

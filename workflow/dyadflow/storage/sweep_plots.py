@@ -43,7 +43,6 @@ def plot_points(path: Path, rows: Rows, chosen_in_fold: float) -> None:
 
 def plot_parameters(path: Path, rows: Rows, parameters: Sequence[str]) -> None:
     """Draw a panel for each parameter: the accuracies at each of its values, and their mean."""
-    parameters = parameters or ["point"]
     across, down = min(len(parameters), PANELS_A_ROW), -(-len(parameters) // PANELS_A_ROW)
     figure = Figure((1.5 + 3 * across, 0.5 + 3 * down), layout="constrained")
     panels: list[Axes] = []
@@ -63,6 +62,23 @@ def plot_parameters(path: Path, rows: Rows, parameters: Sequence[str]) -> None:
     figure.legend(
         panels[0].lines, ["point", "mean"], loc="outside upper right", ncols=2, frameon=False
     )
+    _save(figure, path)
+
+
+def plot_variants(path: Path, rows: Rows, variants: Sequence[str]) -> None:
+    """Draw named variants in their own order: the accuracy at each seed, and the mean."""
+    names = list(dict.fromkeys(variants))[:MOST_ROWS]
+    figure = Figure((10, 1.6 + 0.4 * len(names)), layout="constrained")
+    axes = figure.subplots()
+    for place, name in enumerate(names):
+        scores = [row["accuracy"] for row, of in zip(rows, variants, strict=True) if of == name]
+        axes.plot(scores, [place] * len(scores), "o", color=GREY, alpha=0.6)
+        axes.plot(fmean(scores), place, "D", color=BLUE)
+    axes.set_yticks(range(len(names)), [fill(x, 70, max_lines=2) for x in names], parse_math=False)
+    axes.set(xlabel="Cross-validated accuracy", ylim=(len(names) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y", alpha=0.3)
+    figure.legend(axes.lines, ["seed", "mean"], loc="outside upper right", ncols=2, frameon=False)
     _save(figure, path)
 
 
