@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -25,10 +26,7 @@ def descriptors_a_second(poses: bool) -> float:
     rng = np.random.default_rng(0)
     a, b = rng.normal(0, 3, (2, PAIRS, 2))
     facings = rng.dirichlet(np.ones(8), (2, PAIRS)) if poses else rng.uniform(0, 360, (2, PAIRS))
-    pair_descriptor(a[:1], b[:1], facings[0, :1], facings[1, :1])  # loads the machine code
-    start = time.process_time()
-    pair_descriptor(a, b, facings[0], facings[1])
-    return PAIRS / (time.process_time() - start)
+    return PAIRS / min(repeat(lambda: pair_descriptor(a, b, *facings), number=1, repeat=3))
 
 
 def write_crowd(path: Path, people: int, minutes: int) -> None:
