@@ -59,5 +59,5 @@ rule all:
     default_target: True
     input:
         rules.results.output,
-        # The results link into the cache, so whatever was deleted there is made again.
-        lambda _: plan.publication.inputs,
+        # Published results link into the cache, so whatever was deleted there is made again.
+        lambda _: plan.publication.inputs if plan.publication.is_published() else [],

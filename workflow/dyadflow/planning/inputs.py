@@ -11,6 +11,7 @@ from snakemake.io import ancient
 from dyadflow.evaluation.folds import Fold
 from dyadflow.planning.plan import Plan
 from dyadflow.planning.sources import Videos
+from dyadflow.planning.tuning import signed
 
 
 class Wildcards(Protocol):
@@ -25,8 +26,11 @@ class Inputs:
         self.plan = plan
 
     def rendered_video(self) -> Any:
+        """The demo's video. A user's is no rule's input: it is known by its content."""
+        if self.plan.config.videos:
+            return []
         return self._of_point(
-            lambda _, job: cast(Videos, self.plan.experiment.source).rendered(job.key)
+            lambda _, job: cast(Videos, self.plan.experiment.source).video(job.key).as_posix()
         )
 
     def of_same_clip(self, stage: str) -> Any:
@@ -59,4 +63,4 @@ class Inputs:
         return self.plan.experiment.point(job.version).division.folds
 
     def _of_point(self, files: Callable[[Any, Wildcards], str | list[str]]) -> Any:
-        return ancient(lambda job: files(self.plan.experiment.point(job.version), job))
+        return ancient(signed(lambda job: files(self.plan.experiment.point(job.version), job)))

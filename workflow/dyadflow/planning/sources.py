@@ -33,15 +33,9 @@ class Videos:
 
     def arguments(self, step: str, key: str) -> dict[str, Path]:
         """Return the user's files that a step reads. They are no rule's input."""
-        return (
-            {"video": self._video(key)} if step in ("flow", "trajectories", "descriptors") else {}
-        )
+        return {"video": self.video(key)} if step in ("flow", "trajectories", "descriptors") else {}
 
-    def rendered(self, key: str) -> list[str]:
-        """Return the clip's video if the workflow makes it."""
-        return [self._video(key).as_posix()] if self._is_demo else []
-
-    def _video(self, key: str) -> Path:
+    def video(self, key: str) -> Path:
         clip = self._by_key.get(key)
         if clip is None or self._key_of(clip) != key:
             raise DyadflowError(CHANGED)

@@ -1,13 +1,26 @@
-"""Snakemake settings that no profile can give. They change the speed, never a result."""
+"""What makes Snakemake quick and that no profile can set. It never changes a result."""
 
-from typing import Any
+import gc
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, TypeVar
 
 USUAL_RATE_LIMIT = (100, 1)  # jobs, and seconds
 SPARE_CANDIDATES = 4
+OBJECTS_A_COLLECTION = 100_000  # the jobs are millions of objects, and none is garbage
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def signed(function: Function) -> Function:
+    """Work out the signature once. Snakemake asks for it twice for every job."""
+    function.__signature__ = signature(function)  # type: ignore[attr-defined]
+    return function
 
 
 def tune(workflow: Any) -> None:
     """Call it once Snakemake has its settings, and before it makes its scheduler."""
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     if workflow.execution_settings is None:  # it only lists or draws the jobs
         return
     if not workflow.is_main_process:
