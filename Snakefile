@@ -9,7 +9,6 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 from dyadflow.planning.cache import CACHE, cached
 from dyadflow.planning.inputs import Inputs
 from dyadflow.planning.plan import Plan
-from dyadflow.planning.resources import doubling
 from dyadflow.planning.tuning import tune
 
 

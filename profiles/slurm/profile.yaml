@@ -24,7 +24,19 @@ group-components:
   folds: 3
   scores: 8
 
-# Each rule states its mem_mb and runtime (minutes), which double with each retry.
+# Memory and minutes for each job, which double with each retry.
+set-resources:
+  demo_clip: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "1 * 2**(attempt - 1)"}
+  flow: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "2 * 2**(attempt - 1)"}
+  trajectories: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "2 * 2**(attempt - 1)"}
+  clusters: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "1 * 2**(attempt - 1)"}
+  descriptors: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "2 * 2**(attempt - 1)"}
+  people: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "5 * 2**(attempt - 1)"}
+  pair_features: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "5 * 2**(attempt - 1)"}
+  dictionary: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "3 * 2**(attempt - 1)"}
+  codes: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "5 * 2**(attempt - 1)"}
+  model: {mem_mb: "2000 * 2**(attempt - 1)", runtime: "3 * 2**(attempt - 1)"}
+  metrics: {mem_mb: "2000 * 2**(attempt - 1)", runtime: "3 * 2**(attempt - 1)"}
 retries: 2
 jobs: 100
 local-cores: 1

@@ -90,6 +90,12 @@ def test_misleading_evaluations_are_refused(clips, protocol, message):
         folds_of(clips, protocol)
 
 
+def test_k_fold_divides_many_clips_evenly():
+    folds = folds_of([clip(str(i), "aab"[i % 3]) for i in range(1200)], "k-fold")
+    assert len({one for fold in folds for one in fold.test}) == 1200
+    assert {sum(one.label == "b" for one in fold.test) for fold in folds} == {400 // len(folds)}
+
+
 def test_too_many_folds_of_too_many_clips_are_refused():
     with pytest.raises(DyadflowError, match="1,002 folds of 1,002 clips"):
         folds_of([clip(str(i), "ab"[i % 2]) for i in range(1002)], "leave-one-out")

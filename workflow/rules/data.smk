@@ -11,9 +11,6 @@ rule demo_clip:
         output=DEMO / "{clip}.mp4",
     log:
         DEMO / "{clip}.log",
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(1),
     run:
         plan.run(rule, wildcards, input, output, log)
 

@@ -8,9 +8,6 @@ rule flow:
         output=cached("flow"),
     log:
         cached("flow", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(2),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -23,9 +20,6 @@ rule trajectories:
         output=cached("trajectories"),
     log:
         cached("trajectories", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(2),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -37,9 +31,6 @@ rule clusters:
         output=cached("clusters"),
     log:
         cached("clusters", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(1),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -54,8 +45,5 @@ rule descriptors:
         output=cached("descriptors"),
     log:
         cached("descriptors", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(2),
     run:
         plan.run(rule, wildcards, input, output, log)

@@ -9,9 +9,6 @@ rule dictionary:
         output=cached("dictionary"),
     log:
         cached("dictionary", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(3),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -24,9 +21,6 @@ rule codes:
         output=cached("codes"),
     log:
         cached("codes", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(5),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -39,9 +33,6 @@ rule model:
         output=cached("model"),
     log:
         cached("model", ".log"),
-    resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(3),
     run:
         plan.run(rule, wildcards, input, output, log, train=inputs.fold(wildcards).train)
 
@@ -55,9 +46,6 @@ rule metrics:
         answers=cached("metrics", ".h5"),
     log:
         cached("metrics", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(3),
     run:
         folds, protocol = inputs.folds(wildcards), plan.experiment.protocol
         plan.run(rule, wildcards, input, output, log, folds=folds, protocol=protocol)

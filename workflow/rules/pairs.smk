@@ -6,9 +6,6 @@ rule people:
         output=cached("people"),
     log:
         cached("people", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(5),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -20,9 +17,6 @@ rule pair_features:
         output=cached("pair_features"),
     log:
         cached("pair_features", ".log"),
-    resources:
-        mem_mb=doubling(1000),
-        runtime=doubling(5),
     run:
         plan.run(rule, wildcards, input, output, log)
 
@@ -34,9 +28,6 @@ rule model:
         output=cached("model"),
     log:
         cached("model", ".log"),
-    resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(3),
     run:
         plan.run(rule, wildcards, input, output, log, train=inputs.fold(wildcards).train)
 
@@ -50,9 +41,6 @@ rule metrics:
         answers=cached("metrics", ".h5"),
     log:
         cached("metrics", ".log"),
-    resources:
-        mem_mb=doubling(2000),
-        runtime=doubling(3),
     run:
         folds, protocol = inputs.folds(wildcards), plan.experiment.protocol
         plan.run(rule, wildcards, input, output, log, folds=folds, protocol=protocol)

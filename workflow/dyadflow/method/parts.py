@@ -4,7 +4,11 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from sklearn.model_selection import StratifiedGroupKFold
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+MANY_GROUPS = (
+    1000  # placing groups takes a millisecond each, which samples on their own do not need
+)
 
 
 def stratified_parts(
@@ -17,6 +21,9 @@ def stratified_parts(
     parts = min(parts, len(set(groups)), max(Counter(labels).values()))
     if parts < 2:
         return []
-    splitter = StratifiedGroupKFold(parts, shuffle=True, random_state=seed)
+    alone = len(set(groups)) == len(labels) > MANY_GROUPS
+    splitter = (StratifiedKFold if alone else StratifiedGroupKFold)(
+        parts, shuffle=True, random_state=seed
+    )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of classes under `parts`
         return [test.tolist() for _, test in splitter.split(labels, labels, groups) if len(test)]
