@@ -79,6 +79,13 @@ def test_the_model_labels_a_scene_that_it_has_not_seen(demo, tmp_path):
         assert model.predict(tmp_path / "new.mp4")[0].label == interaction
 
 
+def test_a_demo_clip_is_the_same_whatever_its_worker_did_before(demo, tmp_path):
+    for interaction in INTERACTIONS * 2:
+        write_video(tmp_path / "again.mp4", render(interaction, "2"), FPS)
+        rendered = next(demo.folder.glob(f"results/.cache/demo/*/{interaction}_2.mp4"))
+        assert (tmp_path / "again.mp4").read_bytes() == rendered.read_bytes()
+
+
 def test_size_and_rate_do_not_change_the_answer(demo, tmp_path):
     model = load_model(demo.folder / "results/demo/model.pkl")
     frames, answers = np.array(list(render("push", "another scene")), float), []

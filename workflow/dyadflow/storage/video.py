@@ -18,6 +18,8 @@ SMALLEST_SIDE = 32
 DURATION_SLACK = 0.5  # seconds
 LONGEST_PAUSE = 5.0  # seconds between two frames; more is a break in the timestamps
 TICK_SLACK = 0.1  # of a working frame: timestamps are rounded, and 29.97 is nearly 30
+# With its macroblock tree, x264 gives other bytes from one call to the next.
+H264_OPTIONS: dict[str, Any] = {"crf": "18", "preset": "veryfast", "mbtree": "0"}
 # Old cameras write titles that are not UTF-8. PyAV 19 takes those by itself, but needs Python 3.12.
 LENIENT_METADATA: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
@@ -54,7 +56,7 @@ def read_timed_frames(
 def write_video(path: Path, frames: Iterable[Image], fps: int) -> None:
     """Encode RGB frames with even sides as H.264."""
     with atomic(path) as scratch, av.open(str(scratch.absolute()), "w") as container:
-        stream = container.add_stream("libx264", fps, {"crf": "18", "preset": "veryfast"})
+        stream = container.add_stream("libx264", fps, H264_OPTIONS)
         encoder = stream.codec_context
         encoder.thread_count = 1  # the same frames then give the same file on any machine size
         for index, frame in enumerate(frames):
