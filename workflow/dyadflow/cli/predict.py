@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from dyadflow import load_model
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.storage.atomic import atomic
-from dyadflow.storage.tables import write_csv
+from dyadflow.storage.tables import TABLE_SUFFIXES, write_csv
 
 if TYPE_CHECKING:
     from dyadflow.models.people import PairModel
@@ -43,8 +43,11 @@ def _of_people(
     from dyadflow.models.people import Timeline
     from dyadflow.storage.long_tables import write_parts
 
-    if len(inputs) > 1:
-        raise DyadflowError("A model of pairs takes one table, which may hold many sequences.")
+    if len(inputs) > 1 or not (inputs[0].is_dir() or inputs[0].suffix.lower() in TABLE_SUFFIXES):
+        raise DyadflowError(
+            "This is a model of tracked people. It takes one table (CSV, TSV or xlsx), which may "
+            "hold many sequences."
+        )
     timeline = Timeline(model)
 
     def parts() -> Iterator[Any]:

@@ -7,6 +7,7 @@ from scipy.special import log_softmax
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.bags import class_balance
 
+LEAST_SCORES = 4  # fewer come from models of a sample or two, whose scale says nothing
 WIDEST_RANGE = 100.0  # of the factor, either way, in units of the scores' spread
 
 
@@ -16,7 +17,7 @@ def fit_sharpness(scores: Floats, truth: Ints) -> float:
     As in Platt's method, a class seen n times is believed only to (n + 1) / (n + 2), so that a few
     right answers do not give certainty. The factor is positive: it never changes a label.
     """
-    spread = float(scores.std(axis=1).mean()) if len(scores) else 0.0
+    spread = float(scores.std(axis=1).mean()) if len(scores) >= LEAST_SCORES else 0.0
     if spread == 0:
         return 1.0
     classes = scores.shape[1]

@@ -42,7 +42,7 @@ class Spool:
     @property
     def names(self) -> list[str]:
         """In an order that does not depend on that of the rows, with 9 before 10."""
-        return sorted(self._numbers, key=lambda name: (len(name), name))
+        return sorted(self._numbers, key=lambda name: (len(name) * name.isdecimal(), name))
 
     def add(self, rows: Sightings) -> None:
         seen, person = np.unique(rows.person, return_inverse=True)
