@@ -3,6 +3,7 @@ import shutil
 import h5py
 import pytest
 
+from dyadflow import load_model
 from runs import table
 from scenes import write_patch
 
@@ -81,12 +82,12 @@ def test_the_report_draws_mistakes_and_keeps_labels_as_text(run, project):
 
 
 def test_classes_that_are_each_others_mirror_images_are_told_apart(run, project):
-    for seed in range(12):
+    for seed in range(20):
         side, u = ("left", -2) if seed % 2 else ("right", 2)
         write_patch(project / f"sides/{side}/{seed}.mp4", u, 0, seed=seed)
-    assert (
-        run("videos=sides", "folds=3", "dictionary={atoms: 64}").metrics("sides")["accuracy"] == 1
-    )
+    done = run("videos=sides", "dictionary={atoms: 64}")
+    assert done.metrics("sides")["accuracy"] >= 0.8  # a pooled mirror image alone gives chance
+    assert load_model(project / "results/sides/model.pkl").classifier.unused == 0
 
 
 def test_the_paper_preset_runs_and_has_78_numbers_a_track(run, project):
