@@ -62,7 +62,10 @@ class VideoPoint(Point):
 
     def shown_files(self) -> list[str]:
         clips, final = self.division.clips, self.division.final
-        files = [file for stage in CLIP_STAGES[1:] for file in self.of_clips(stage, clips)]
+        files = self.of_clips("descriptors", clips)
+        # Missing descriptors bring their tracks with them, and each file named here slows planning.
+        done = [clip for clip in clips if Path(self.stages["descriptors"].path(clip.key)).exists()]
+        files += self.of_clips("trajectories", done) + self.of_clips("clusters", done)
         return files + [self.of_fold(stage, final) for stage in FOLD_STAGES]
 
     def contents(self) -> dict[str, Any]:
