@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from dyadflow import load_model
 from dyadflow.errors import DyadflowError, listed
-from dyadflow.storage.atomic import atomic
+from dyadflow.storage.atomic import atomic_csv
 from dyadflow.storage.tables import TABLE_SUFFIXES, write_csv
 
 if TYPE_CHECKING:
@@ -57,13 +57,13 @@ def _of_people(
             yield part
 
     if output or not episodes:
-        with _opened(output) as file:
+        with atomic_csv(output) if output else nullcontext(sys.stdout) as file:
             write_parts(file, parts())
     else:
         for _ in parts():
             pass
     if episodes:
-        with _opened(episodes) as file:
+        with atomic_csv(episodes) as file:
             write_parts(file, [timeline.episodes()])
 
 
@@ -96,12 +96,3 @@ def _of_videos(model: "VideoModel", inputs: Sequence[Path], output: Path | None)
         Console(markup=False, emoji=False, highlight=False, width=10_000).print(table)
     if faults:
         raise DyadflowError(listed("These were left out:", faults, most=len(faults)))
-
-
-@contextmanager
-def _opened(path: Path | None) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-        return
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        yield file

@@ -1,7 +1,7 @@
 """Each channel's dictionary, with the whitening that its descriptors pass through before coding."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,10 @@ class Dictionary:
     """(entries, dimensions)"""
     atoms: Floats
     """(atoms, dimensions), with three more columns if the place is used."""
+
+
+def as_dictionaries(channels: Mapping[str, Mapping[str, Floats]]) -> dict[str, Dictionary]:
+    return {channel: Dictionary(**arrays) for channel, arrays in channels.items()}
 
 
 def learn_dictionaries(

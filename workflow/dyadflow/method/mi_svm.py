@@ -32,8 +32,9 @@ class MISVM(BagClassifier):
         basis = _basis(instances)
         if basis is not None:
             bags = np.split(instances @ basis.T, np.cumsum([len(bag) for bag in bags])[:-1])
+        balance = class_balance(indices)
         machines = [
-            self._one_class(bags, own, class_balance(indices))
+            self._one_class(bags, own, balance)
             for own in np.arange(len(self.classes_))[:, None] == indices
         ]
         weights, self.biases_ = map(np.array, zip(*machines, strict=True))

@@ -23,10 +23,9 @@ def load(path: Path) -> "VideoModel | PairModel":
             from dyadflow.models.people import PairModel
 
             return PairModel(parameters, classifier)
-        from dyadflow.method.dictionary import Dictionary
+        from dyadflow.method.dictionary import as_dictionaries
         from dyadflow.models.videos import VideoModel
 
-        dictionaries = {name: Dictionary(**arrays) for name, arrays in model["dictionary"].items()}
-        return VideoModel(parameters, dictionaries, classifier)
+        return VideoModel(parameters, as_dictionaries(model["dictionary"]), classifier)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DyadflowError(f"{path} is a damaged dyadflow model: {error}") from None

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from dyadflow.method.codes import encode_clip, instance_of_tracks
-from dyadflow.method.dictionary import Dictionary
+from dyadflow.method.dictionary import as_dictionaries
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.descriptors_file import read_descriptors
@@ -13,7 +13,7 @@ from dyadflow.storage.dictionary_file import read_dictionary
 
 
 def run(output: Path, dictionary: Path, descriptors: list[Path], parameters: Parameters) -> None:
-    learned = {name: Dictionary(**arrays) for name, arrays in read_dictionary(dictionary).items()}
+    learned = as_dictionaries(read_dictionary(dictionary))
     with hdf5.create(output, "codes", parameters, source=dictionary.stem) as file:
         for path in descriptors:
             clip, group = read_descriptors(path), file.create_group(path.stem)

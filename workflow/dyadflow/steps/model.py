@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dyadflow.data.clip import Clip
 from dyadflow.method.codes import handedness_features
-from dyadflow.method.dictionary import Dictionary
+from dyadflow.method.dictionary import as_dictionaries
 from dyadflow.method.training import Training, train_classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
@@ -17,9 +17,7 @@ def run(
     output: Path, dictionary: Path, codes: Path, train: Sequence[Clip], parameters: Parameters
 ) -> None:
     arrays = read_dictionary(dictionary)
-    optional = handedness_features(
-        {name: Dictionary(**arrays[name]) for name in arrays}, parameters
-    )
+    optional = handedness_features(as_dictionaries(arrays), parameters)
     training = _read_training(codes, train)
     classifier = train_classifier(training, parameters.model, parameters.seed, optional)
     write_model(

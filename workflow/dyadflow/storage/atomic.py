@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TextIO
 
 
 @contextmanager
@@ -14,6 +15,13 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch = Path(folder, path.name)
         yield scratch
         scratch.replace(path)
+
+
+@contextmanager
+def atomic_csv(path: Path) -> Iterator[TextIO]:
+    """Yield a file for a CSV writer, which chooses its own line ends."""
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        yield file
 
 
 def write_text(path: Path, text: str) -> None:

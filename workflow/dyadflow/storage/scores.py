@@ -10,7 +10,7 @@ import pandas as pd
 from dyadflow import __version__
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
-from dyadflow.storage.atomic import atomic, write_text
+from dyadflow.storage.atomic import atomic_csv, write_text
 from dyadflow.storage.long_tables import write_parts
 from dyadflow.storage.versions import FORMAT_VERSION
 
@@ -43,5 +43,5 @@ def read_answers(path: Path) -> pd.DataFrame:
 
 
 def write_predictions(path: Path, answers: pd.DataFrame) -> None:
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with atomic_csv(path) as file:
         write_parts(file, [answers.drop(columns="unit")])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 from dyadflow.errors import DyadflowError
-from dyadflow.storage.atomic import atomic
+from dyadflow.storage.atomic import atomic_csv
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
 DELIMITERS = ",;\t"
@@ -72,7 +72,7 @@ def as_table_faults(path: Path) -> Iterator[None]:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a table in which no text can become a formula."""
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with atomic_csv(path) as file:
         csv.writer(file, lineterminator="\n").writerows(map(inert, row) for row in (header, *rows))
 
 
