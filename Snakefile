@@ -8,6 +8,7 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 
 from dyadflow.planning.cache import CACHE, cached
 from dyadflow.planning.inputs import Inputs
+from dyadflow.planning.lock import hold_for_run
 from dyadflow.planning.plan import Plan
 from dyadflow.planning.tuning import tune
 
@@ -20,7 +21,8 @@ plan = Plan(
     arguments=workflow.config_settings.config_args,
     is_main=workflow.is_main_process,
     await_download=lambda: checkpoints.download.get(),
-    on_planning=lambda: tune(workflow),
+    await_survey=lambda **wildcards: checkpoints.survey.get(**wildcards),
+    on_planning=lambda: (hold_for_run(workflow), tune(workflow)),
 )
 inputs = Inputs(plan)
 
@@ -37,6 +39,7 @@ if plan.config.people:
 else:
 
     include: "workflow/rules/data.smk"
+    include: "workflow/rules/damage.smk"
     include: "workflow/rules/extraction.smk"
     include: "workflow/rules/learning.smk"
 

@@ -8,6 +8,7 @@ slurm-init-seconds-before-status-checks: 5
 cores: 1
 groups:
   demo_clip: clips
+  check: checks
   flow: clips
   trajectories: clips
   clusters: clips
@@ -20,6 +21,7 @@ groups:
   metrics: scores
 # How many clips, folds or points go in one submission.
 group-components:
+  checks: 50
   clips: 10
   folds: 3
   scores: 8
@@ -27,6 +29,7 @@ group-components:
 # Memory and minutes for each job, which double with each retry.
 set-resources:
   demo_clip: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "1 * 2**(attempt - 1)"}
+  check: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "1 * 2**(attempt - 1)"}
   flow: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "2 * 2**(attempt - 1)"}
   trajectories: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "2 * 2**(attempt - 1)"}
   clusters: {mem_mb: "1000 * 2**(attempt - 1)", runtime: "1 * 2**(attempt - 1)"}

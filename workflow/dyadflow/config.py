@@ -14,7 +14,10 @@ from dyadflow.evaluation.folds import Protocol
 from dyadflow.parameters import Parameters, Whole
 from dyadflow.presets import PEOPLE_PRESETS, VIDEO_PRESETS
 
-VIDEO_KEYS = {"videos", "trajectories", "clusters", "descriptors", "dictionary", "codes"}
+VIDEO_KEYS = {
+    *("videos", "skip_damaged"),
+    *("trajectories", "clusters", "descriptors", "dictionary", "codes"),
+}
 PEOPLE_KEYS = {"people", "pairs", "pair_features"}
 FOLDER_NAME = re.compile(r"(?![.\s])[^/\\{}\x00-\x1f]{1,60}")
 
@@ -27,6 +30,7 @@ class Config(Parameters):
     preset: Literal["default", "paper"] = "default"
     protocol: Protocol | None = None
     folds: Whole = Field(default=5, ge=2)
+    skip_damaged: bool = False
     sweep: dict[str, Any] | list[dict[str, Any]] | None = None
 
     @field_validator("name")

@@ -1,10 +1,22 @@
-"""The one exception that users are meant to read."""
+"""The exceptions that users are meant to read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 
 class DyadflowError(Exception):
     """A fault in the user's input or surroundings, shown as a message with no traceback."""
+
+
+class DamagedError(DyadflowError):
+    """A video that cannot be decoded in full."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path, self.cause = path, cause
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.cause}."
 
 
 def listed(heading: str, items: Sequence[str], most: int = 20) -> str:

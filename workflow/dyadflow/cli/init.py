@@ -1,14 +1,15 @@
 """`dyadflow init`: a config and a clip sheet to start from."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from dyadflow.cli.bundle import PROJECT_CONFIG, WORKFLOW
 from dyadflow.data.clip import Clip
+from dyadflow.data.sheet import write_clips
 from dyadflow.data.sources import find_clips
 from dyadflow.errors import DyadflowError
 from dyadflow.storage.atomic import write_text
-from dyadflow.storage.tables import write_csv
 
 SHEET = "clips.csv"
 EXAMPLES = [
@@ -23,18 +24,13 @@ def init(folder: Path, videos: Path | None) -> None:
     for path in (config, sheet):
         if path.exists():
             raise DyadflowError(f"{path} is there already, so nothing was written.")
-    clips = find_clips(videos) if videos else EXAMPLES
-    paths = [
-        os.path.relpath(c.path.absolute(), folder.resolve()) if videos else c.path for c in clips
-    ]
-    write_csv(
-        sheet,
-        ["path", "label", "group", "subset", "split"],
-        [
-            [Path(path).as_posix(), clip.label, clip.group, clip.subset, clip.split]
-            for path, clip in zip(paths, clips, strict=True)
-        ],
-    )
+    clips = EXAMPLES
+    if videos:
+        clips = [
+            replace(clip, path=Path(os.path.relpath(clip.path.absolute(), folder.resolve())))
+            for clip in find_clips(videos)
+        ]
+    write_clips(sheet, clips)
     template = (WORKFLOW / "config" / "config.yaml").read_text(encoding="utf-8")
     write_text(config, template.replace(f"# videos: {SHEET}", f"videos: {SHEET}  "))
     todo = f"It lists {len(clips)} clips" if videos else "Put your clips in place of its examples"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from dyadflow.excerpt import WHOLE, Excerpt
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -14,10 +16,13 @@ class Clip:
     """Subsets are evaluated apart."""
     split: str = ""
     """`train` or `test`, for the `split` protocol."""
+    excerpt: Excerpt = WHOLE
     name: str = ""
     """Unique in the experiment: the clip's group in the HDF5 results."""
+    recording: str = ""
+    """Stands for the content of the whole video."""
     key: str = ""
-    """Stands for the video's content: the clip's file name in the cache."""
+    """Stands for that and the excerpt: the clip's file name in the cache."""
 
     @property
     def labels(self) -> frozenset[str]:

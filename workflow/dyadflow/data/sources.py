@@ -10,6 +10,7 @@ from dyadflow.data.folders import clips_by_subfolder, find_videos
 from dyadflow.data.sheet import read_sheet
 from dyadflow.data.ut_interaction import ut_clips
 from dyadflow.errors import DyadflowError
+from dyadflow.excerpt import clock
 from dyadflow.storage.tables import TABLE_SUFFIXES
 
 
@@ -30,13 +31,15 @@ def find_clips(source: Path) -> list[Clip]:
 
 def with_names(clips: list[Clip]) -> list[Clip]:
     """Name each clip after its file, with its folders in front if that alone is not unique."""
-    stems = Counter(clip.path.stem for clip in clips)
+    stems = Counter(path.stem for path in {clip.path for clip in clips})
     paths = [clip.path.absolute() for clip in clips]
     root = os.path.commonpath([path.parent for path in paths])
     named: dict[str, Clip] = {}
     for clip, path in zip(clips, paths, strict=True):
         parts = path.relative_to(root).with_suffix("").parts
         name = wanted = path.stem if stems[path.stem] == 1 else "__".join(parts)
+        if "start" in clip.excerpt.columns():
+            name = wanted = f"{name} at {clock(clip.excerpt.start)}"
         copy = 1
         while name in named:
             copy += 1

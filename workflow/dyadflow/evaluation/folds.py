@@ -7,6 +7,7 @@ from typing import Literal
 
 from dyadflow.data.clip import Clip
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.excerpt import clock
 
 Protocol = Literal["leave-one-group-out", "k-fold", "leave-one-out", "split", "none"]
 
@@ -30,7 +31,8 @@ def final_fold(clips: Sequence[Clip]) -> Fold:
     """Return the fold that trains on everything, for the model that people use."""
     for copies in _by(attrgetter("key"), clips).values():
         if len({clip.label for clip in copies}) > 1:
-            claims = [f"{clip.path}: {clip.label}" for clip in copies]
+            when = f" from {clock(copies[0].excerpt.start)}" if copies[0].excerpt.columns() else ""
+            claims = [f"{clip.path}{when}: {clip.label}" for clip in copies]
             raise DyadflowError(listed("One video has several labels:", claims))
     if len(labels := _labels(clips)) < 2:
         raise DyadflowError(f"Everything has the label {labels.pop()!r}; two classes are needed.")
@@ -104,9 +106,13 @@ def _sheet_split(clips: list[Clip]) -> list[Clip]:
 
 
 def _fold(name: str, clips: Iterable[Clip], test: list[Clip]) -> Fold:
-    # Going by content keeps a copy of a test clip out of training, whatever its name or group.
-    tested = {clip.key for clip in test}
-    train = {clip.key: clip for clip in clips if clip.key not in tested}
+    # Going by content keeps a test clip's frames out of training, whatever their name or group.
+    tested = _by(attrgetter("recording"), test)
+    train = {
+        clip.key: clip
+        for clip in clips
+        if not any(clip.excerpt.overlaps(one.excerpt) for one in tested.get(clip.recording, ()))
+    }
     return Fold(name, tuple(train.values()), tuple(test))
 
 

@@ -10,6 +10,7 @@ from dyadflow.evaluation.answers import SCORE, scored_labels
 from dyadflow.evaluation.folds import Protocol
 from dyadflow.evaluation.intervals import intervals
 from dyadflow.evaluation.scoresheet import Scoresheet
+from dyadflow.method.classifier import ENOUGH_TRACKS
 
 HEADLINES = ("accuracy", "balanced_accuracy", "mean_average_precision")
 
@@ -29,8 +30,11 @@ def report(answers: pd.DataFrame, protocol: Protocol, seed: int) -> dict[str, An
 def _notes(answers: pd.DataFrame, protocol: Protocol) -> Iterator[str]:
     if protocol == "leave-one-out":
         yield "leave-one-out ignores groups: a fold trains on the rest of its test group."
-    if "tracks" in answers and (still := (answers["tracks"] == 0).sum()):
-        yield f"No motion in {still} of the clips (0 tracks in predictions.csv); they count too."
+    if "tracks" in answers and (still := (answers["tracks"] < ENOUGH_TRACKS).sum()):
+        yield (
+            f"Little or no motion in {still} of the clips (under {ENOUGH_TRACKS} tracks in "
+            "predictions.csv); they count too."
+        )
 
 
 def _figures(answers: pd.DataFrame, seed: int) -> dict[str, Any]:

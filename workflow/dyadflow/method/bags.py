@@ -1,18 +1,17 @@
-"""What the classifiers share. A bag is an array (instances, features), and may be empty."""
+"""What the classifiers share as scikit-learn estimators."""
 
-from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from dyadflow.arrays import Floats
-
-Bags = Sequence[Floats] | Floats  # bags of one size may be a single array
+from dyadflow.method.decision import Bags, scores
 
 
 class BagClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    kind: ClassVar[str]
     classes_: NDArray[Any]
 
     def fit(self, bags: Bags, labels: ArrayLike) -> Self:
@@ -20,7 +19,11 @@ class BagClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, bags: Bags) -> Floats:
         """Return scores (bags, classes), positive on the class's side of its boundary."""
-        raise NotImplementedError
+        return scores(self.kind, bags, self.learned())
+
+    def learned(self) -> dict[str, Any]:
+        fitted = (name for name in vars(self) if name.endswith("_") and name != "classes_")
+        return {name[:-1]: getattr(self, name) for name in fitted}
 
     def predict(self, bags: Bags) -> NDArray[Any]:
         return np.asarray(self.classes_[self.decision_function(bags).argmax(axis=1)])
@@ -30,10 +33,3 @@ def class_balance(labels: ArrayLike) -> Floats:
     """Return a weight for each sample, 1 on average, such that every class weighs the same."""
     _, indices, counts = np.unique(labels, return_inverse=True, return_counts=True)
     return np.asarray(counts.mean() / counts[indices])
-
-
-def mean_instances(bags: Bags) -> Floats:
-    """Return (bags, features), with zeros for an empty bag."""
-    if isinstance(bags, np.ndarray):
-        return np.asarray(bags.sum(axis=1) / max(bags.shape[1], 1))
-    return np.array([bag.sum(axis=0) / max(len(bag), 1) for bag in bags])

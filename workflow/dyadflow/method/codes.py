@@ -9,8 +9,10 @@ from dyadflow.arrays import Floats, Ints
 from dyadflow.method.described import Described
 from dyadflow.method.descriptors import mirrored
 from dyadflow.method.dictionary import Dictionary, signals, unit_rows
+from dyadflow.method.k_means import nearest_centre
 from dyadflow.method.omp import omp
 from dyadflow.method.places import MIRROR, places
+from dyadflow.method.rounding import rounded
 from dyadflow.parameters import Parameters
 
 HANDEDNESS_WEIGHT = 0.3
@@ -24,24 +26,22 @@ def encode_clip(
     Pooling the mirror image in forgets left and right. So the handedness then follows: how the
     instance's mean descriptor differs from its image's.
     """
-    where, owners = places(clip), instance_of_tracks(clip, parameters)
-    members = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
-    parts, handedness = [], []
-    for channel, dictionary in dictionaries.items():
-        descriptors = clip.channels[channel]
-        whitening = dictionary.mean, dictionary.whitening, parameters.dictionary
-        points = signals(descriptors, where, *whitening)
-        pooled = _pool(points, owners, dictionary.atoms, parameters)
-        if parameters.codes.mirror:
-            flipped = mirrored(descriptors, channel, parameters.descriptors)
-            image = signals(flipped, where * MIRROR, *whitening)
-            pooled += _pool(image, owners, dictionary.atoms, parameters)
-            handedness.append(members @ (points - image))
-        parts.append(unit_rows(np.copysign(abs(pooled) ** parameters.codes.power, pooled)))
-    bag = unit_rows(np.hstack(parts))
-    if not handedness:
-        return bag
-    return np.hstack([bag, HANDEDNESS_WEIGHT * unit_rows(np.hstack(handedness))])
+    sums, handedness = _sums(clip, instance_of_tracks(clip, parameters), dictionaries, parameters)
+    power = parameters.codes.power
+    bag = unit_rows(np.hstack([unit_rows(np.copysign(abs(one) ** power, one)) for one in sums]))
+    if handedness:
+        bag = np.hstack([bag, HANDEDNESS_WEIGHT * unit_rows(np.hstack(handedness))])
+    return rounded(bag, axis=None)
+
+
+def shares_of_groups(
+    clip: Described, dictionaries: Mapping[str, Dictionary], parameters: Parameters
+) -> Floats:
+    """Return (motion groups, features): each group's share of the whole clip's sums."""
+    sums, handedness = _sums(clip, clip.group, dictionaries, parameters)
+    terms = np.hstack(sums + handedness)
+    whole = terms.sum(axis=0)
+    return np.asarray(terms / np.where(whole != 0, whole, np.inf))
 
 
 def handedness_features(dictionaries: Mapping[str, Dictionary], parameters: Parameters) -> int:
@@ -53,12 +53,24 @@ def instance_of_tracks(clip: Described, parameters: Parameters) -> Ints:
     return clip.group if parameters.codes.instances == "groups" else np.zeros_like(clip.group)
 
 
-def nearest_centre(points: Floats, centres: Floats) -> sparse.csr_array:
-    """Return codes (points, centres) with a 1 at each point's nearest centre."""
-    closeness = points @ centres.T
-    closeness -= np.vecdot(centres, centres) / 2
-    entries = np.ones(len(points), np.float32), closeness.argmax(axis=1), np.arange(len(points) + 1)
-    return sparse.csr_array(entries, shape=closeness.shape)
+def _sums(
+    clip: Described, owners: Ints, dictionaries: Mapping[str, Dictionary], parameters: Parameters
+) -> tuple[list[Floats], list[Floats]]:
+    """Return, by channel, the sums of the codes and of the handedness of each owner's tracks."""
+    where, given = places(clip), parameters.dictionary
+    members = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
+    sums, handedness = [], []
+    for channel, dictionary in dictionaries.items():
+        descriptors, mean, whitening = clip.channels[channel], dictionary.mean, dictionary.whitening
+        points = signals(descriptors, where, mean, whitening, given)
+        sums.append(_pool(points, owners, dictionary.atoms, parameters))
+        if parameters.codes.mirror:
+            # Mirroring the mean and the whitening does the same as mirroring every descriptor.
+            flipped = mirrored(np.vstack([mean, whitening.T]), channel, parameters.descriptors)
+            image = signals(descriptors, where * MIRROR, flipped[0], flipped[1:].T, given)
+            sums[-1] += _pool(image, owners, dictionary.atoms, parameters)
+            handedness.append(members @ points - members @ image)
+    return sums, handedness
 
 
 def _pool(points: Floats, owners: Ints, atoms: Floats, parameters: Parameters) -> Floats:

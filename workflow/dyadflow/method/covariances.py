@@ -4,6 +4,7 @@ import numpy as np
 
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.compiled import kernel
+from dyadflow.method.logarithm import log_euclidean
 from dyadflow.method.pixel_features import FEATURES
 from dyadflow.method.tunnels import Section
 from dyadflow.parameters import DescriptorParameters
@@ -55,19 +56,6 @@ def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters
     signs += [1] * parameters.keep_mean
     entries = np.outer(signs, signs)[np.triu_indices(len(signs))].astype(np.float32)
     return descriptors * np.tile(entries, descriptors.shape[1] // len(entries))
-
-
-def log_euclidean(covariances: Floats, floor: float) -> Floats:
-    """Return the upper triangle, by rows, of log(C + floor * I) for each matrix C.
-
-    Off-diagonal entries are multiplied by sqrt(2), so that the distance between two vectors is the
-    log-Euclidean distance between their matrices.
-    """
-    values, vectors = np.linalg.eigh(covariances)
-    logarithms = (vectors * np.log(np.maximum(values, 0) + floor)[..., None, :]) @ vectors.mT
-    rows, columns = np.triu_indices(covariances.shape[-1])
-    weights = np.where(rows == columns, 1, np.sqrt(2))
-    return np.asarray(logarithms[..., rows, columns] * weights, np.float32, order="C")
 
 
 def _features_of(channel: str, parameters: DescriptorParameters) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from dyadflow.arrays import Floats, Image, Ints
 from dyadflow.method import covariances, histograms
 from dyadflow.method.described import Described
 from dyadflow.method.flow_field import Flow
+from dyadflow.method.rounding import rounded
 from dyadflow.method.tracks import WEEDED, Tracks
 from dyadflow.method.tunnels import sections
 from dyadflow.parameters import DescriptorParameters
@@ -35,7 +36,7 @@ def describe_tracks(
             of_kind.add(section)
 
     channels: dict[str, Floats] = {
-        name: sums[kind].descriptors(name) for name, kind in kinds.items()
+        name: rounded(sums[kind].descriptors(name), axis=0) for name, kind in kinds.items()
     }
     centres = np.column_stack([tracks.points.mean(axis=1), tracks.start + tracks.steps / 2])
     return Described(channels, kept, groups[kept], centres.astype(np.float32), len(first))

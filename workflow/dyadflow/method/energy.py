@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import kmeans_plusplus
 
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.compiled import kernel
@@ -35,13 +34,18 @@ class Energy:
     def minimise(self, groups: int, rng: np.random.Generator) -> Ints:
         """Return the best labelling that single-track moves reach from several k-means starts."""
         groups = min(groups, len(self.points))
-        starts = (self._k_means(groups, seed) for seed in rng.integers(2**31, size=STARTS))
+        starts = (self._k_means(groups, rng) for _ in range(STARTS))
         return min((self._descend(labels, groups, 1.0) for labels in starts), key=self)
 
-    def _k_means(self, groups: int, seed: int) -> Ints:
-        centres, _ = kmeans_plusplus(self.points, groups, random_state=seed)
-        nearest = ((centres**2).sum(axis=1) - 2 * self.points @ centres.T).argmin(axis=1)
-        return self._descend(nearest, groups, 0.0)
+    def _k_means(self, groups: int, rng: np.random.Generator) -> Ints:
+        """Start as k-means++ does: far from the centres so far, a track is a likelier next one."""
+        distances = np.full((groups, len(self.points)), np.inf)
+        chances = np.ones(len(self.points))
+        for group in range(groups):
+            offsets = self.points - self.points[rng.choice(len(chances), p=chances / chances.sum())]
+            distances[group] = np.vecdot(offsets, offsets)
+            chances = distances.min(axis=0) + 1e-12
+        return self._descend(distances.argmin(axis=0), groups, 0.0)
 
     def _descend(self, labels: Ints, groups: int, cut_weight: float) -> Ints:
         offsets = self.cut_costs.indptr.astype(np.int64)

@@ -8,17 +8,16 @@ import numpy as np
 
 from dyadflow.arrays import Floats, Image
 from dyadflow.method.camera import camera_motion
-from dyadflow.method.flow_field import Flow
+from dyadflow.method.flow_field import STEPS_PER_PIXEL, Flow
 from dyadflow.parameters import TrajectoryParameters
 
 DIS_SMALLEST_GRID = 32  # DIS needs room for a pyramid of its 8 px patches
-STEPS_PER_PIXEL = 64
 
 
 def optical_flow(
     frames: Iterable[tuple[float, Image]], parameters: TrajectoryParameters
 ) -> Iterator[Flow]:
-    """Yield the flow from each grey frame, given with its time, to the next.
+    """Yield the flow from each grey frame, given with its time in seconds, to the next.
 
     Vectors are whole numbers of steps that fit 16 bits, so that a cache holds them without loss.
     """
@@ -27,10 +26,11 @@ def optical_flow(
     fields = _dis(images, parameters.dis_stride) if parameters.flow == "dis" else _farneback(images)
     for (before, after), field in zip(pairwise(times), fields, strict=True):
         vectors = np.rint(field * STEPS_PER_PIXEL).clip(-(2**15), 2**15 - 1) / STEPS_PER_PIXEL
+        duration = round((after - before) * parameters.fps, 6) if parameters.fps else 1.0
         if parameters.cancel_camera:
-            yield Flow(vectors, camera_motion(vectors), after - before)
+            yield Flow(vectors, camera_motion(vectors), duration)
         else:
-            yield Flow(vectors, duration=after - before)
+            yield Flow(vectors, duration=duration)
 
 
 def _dis(frames: Iterable[Image], stride: float) -> Iterator[Floats]:

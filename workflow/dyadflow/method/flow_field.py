@@ -8,6 +8,8 @@ import numpy as np
 from dyadflow.arrays import Floats
 from dyadflow.method.camera import camera_flow
 
+STEPS_PER_PIXEL = 64
+
 
 @dataclass(frozen=True)
 class Flow:

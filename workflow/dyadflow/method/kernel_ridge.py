@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, Bags, mean_instances
+from dyadflow.method.bags import BagClassifier
+from dyadflow.method.decision import Bags, mean_instances, similarities
 from dyadflow.method.ridge import Ridge
 from dyadflow.method.thinning import thinned
 
@@ -20,6 +20,8 @@ class KernelRidge(BagClassifier):
     `sigma2_`, `prototypes_` (prototypes, features), `weights_` (classes, prototypes) and `biases_`.
     """
 
+    kind = "kernel-ridge"
+
     def __init__(self, width: float = 1.0, penalty: float = 3.0, max_prototypes: int = 400) -> None:
         self.width = width
         self.penalty = penalty
@@ -30,17 +32,10 @@ class KernelRidge(BagClassifier):
         points = mean_instances(bags)
         self.prototypes_ = points[thinned(indices, self.max_prototypes)]
         self.sigma2_ = self.width * (2 * float(self.prototypes_.var(axis=0).sum()) or 1)
-        values, vectors = np.linalg.eigh(self._similarities(self.prototypes_))
+        kernel = self.prototypes_, self.sigma2_
+        values, vectors = np.linalg.eigh(similarities(self.prototypes_, *kernel))
         whitening = vectors / np.sqrt(np.maximum(values, EIGENVALUE_FLOOR))
-        ridge = Ridge(self.penalty).fit((self._similarities(points) @ whitening)[:, None], indices)
+        features = similarities(points, *kernel) @ whitening
+        ridge = Ridge(self.penalty).fit(features[:, None], indices)
         self.weights_, self.biases_ = ridge.weights_ @ whitening.T, ridge.biases_
         return self
-
-    def decision_function(self, bags: Bags) -> Floats:
-        return np.asarray(self._similarities(mean_instances(bags)) @ self.weights_.T + self.biases_)
-
-    def _similarities(self, points: Floats) -> Floats:
-        exponents = points @ (self.prototypes_.T * (2 / self.sigma2_))
-        exponents -= np.vecdot(points, points)[:, None] / self.sigma2_
-        exponents -= np.vecdot(self.prototypes_, self.prototypes_) / self.sigma2_
-        return np.asarray(np.exp(exponents, out=exponents))

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import LinearSVC
 
-from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, Bags, class_balance, mean_instances
+from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.decision import Bags, mean_instances
 
 
 class LinearSVM(BagClassifier):
@@ -15,6 +15,8 @@ class LinearSVM(BagClassifier):
 
     After `fit`: `classes_`, `weights_` (classes, features) and `biases_`.
     """
+
+    kind = "linear-svm"
 
     def __init__(self, penalty: float = 10.0) -> None:
         self.penalty = penalty
@@ -26,6 +28,3 @@ class LinearSVM(BagClassifier):
         signs = np.array([-1.0, 1.0] if len(self.classes_) == 2 else [1.0])  # two share one SVM
         self.weights_, self.biases_ = signs[:, None] * svm.coef_, signs * svm.intercept_
         return self
-
-    def decision_function(self, bags: Bags) -> Floats:
-        return np.asarray(mean_instances(bags) @ self.weights_.T + self.biases_)

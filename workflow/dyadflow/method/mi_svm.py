@@ -9,7 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from dyadflow.arrays import Floats, Mask
-from dyadflow.method.bags import BagClassifier, Bags, class_balance, mean_instances
+from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.decision import Bags, filled, mean_instances
 
 MOST_ROUNDS = 10
 
@@ -22,12 +23,14 @@ class MISVM(BagClassifier):
     ordinary SVM. After `fit`: `classes_`, `weights_` (classes, features) and `biases_`.
     """
 
+    kind = "svm"
+
     def __init__(self, penalty: float = 0.1) -> None:
         self.penalty = penalty
 
     def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         self.classes_, indices = np.unique(labels, return_inverse=True)
-        bags = _filled(bags)
+        bags = filled(bags)
         instances = np.concatenate(bags)
         basis = _basis(instances)
         if basis is not None:
@@ -40,10 +43,6 @@ class MISVM(BagClassifier):
         weights, self.biases_ = map(np.array, zip(*machines, strict=True))
         self.weights_ = weights if basis is None else weights.astype(basis.dtype) @ basis
         return self
-
-    def decision_function(self, bags: Bags) -> Floats:
-        best = [(bag @ self.weights_.T).max(axis=0) for bag in _filled(bags)]
-        return np.asarray(best + self.biases_)
 
     def _one_class(self, bags: list[Floats], own: Mask, balance: Floats) -> tuple[Floats, float]:
         positives, negatives = ([bags[i] for i in np.flatnonzero(side)] for side in (own, ~own))
@@ -60,10 +59,6 @@ class MISVM(BagClassifier):
                 break
             witnesses = best
         return svm.coef_[0], float(svm.intercept_[0])
-
-
-def _filled(bags: Bags) -> list[Floats]:
-    return [bag if len(bag) else mean_instances([bag]) for bag in bags]
 
 
 def _basis(instances: Floats) -> Floats | None:

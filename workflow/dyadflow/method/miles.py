@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, Bags, class_balance
+from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.decision import Bags, bag_distances
 from dyadflow.method.one_norm_svm import one_norm_svm
 from dyadflow.method.thinning import thinned
 
@@ -24,6 +24,8 @@ class MILES(BagClassifier):
     (classes, prototypes) and `biases_`. Each class's weights have a 1-norm of 1, which makes its
     score a distance from its boundary, comparable with the other classes'.
     """
+
+    kind = "miles"
 
     def __init__(
         self,
@@ -60,20 +62,3 @@ class MILES(BagClassifier):
         self.weights_ = weights[:, selected] / norms[:, None]
         self.biases_ = biases / norms
         return self
-
-    def decision_function(self, bags: Bags) -> Floats:
-        """Return scores (bags, classes), positive on the class's side of its boundary."""
-        similarities = np.exp(-bag_distances(bags, self.prototypes_) / self.sigma2_)
-        return np.asarray(similarities @ self.weights_.T + self.biases_)
-
-
-def bag_distances(bags: Bags, instances: Floats) -> Floats:
-    """Return (bags, instances): the squared distance to the bag's nearest member, or infinity."""
-    instances = instances.astype(float)
-    lengths = np.vecdot(instances, instances)
-    distances = np.empty((len(bags), len(instances)))
-    for row, bag in zip(distances, bags, strict=True):
-        members = bag.astype(float)
-        squared = np.vecdot(members, members)[:, None] - 2 * members @ instances.T + lengths
-        row[:] = squared.min(axis=0, initial=np.inf).clip(0)
-    return distances

@@ -1,12 +1,26 @@
-"""The spatial scales in which points are sampled and described."""
+"""The working size of a frame, and the smaller scales in which points are sampled too."""
 
 import cv2
 import numpy as np
 
 from dyadflow.arrays import Image
+from dyadflow.excerpt import Box
 
 SCALE_STEP = 2**0.5
 SMALLEST_SIDE = 32
+
+
+def working_size(width: int, height: int, lines: int | None) -> tuple[int, int]:
+    """Return the width and height of a frame scaled to `lines`, but with no side too small."""
+    zoom = 1 if lines is None else max(lines / height, SMALLEST_SIDE / min(width, height))
+    return round(width * zoom), round(height * zoom)
+
+
+def scaled(image: Image, box: Box, size: tuple[int, int]) -> Image:
+    """Return a box of the image at another size."""
+    inside = image[box.y : box.y + box.height, box.x : box.x + box.width]
+    how = cv2.INTER_AREA if size[1] < box.height else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(inside, size, interpolation=how), np.uint8)
 
 
 def pyramid(frame: Image, scales: int) -> list[Image]:

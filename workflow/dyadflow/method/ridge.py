@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.linear_model import ridge_regression
 
-from dyadflow.arrays import Floats
-from dyadflow.method.bags import BagClassifier, Bags, class_balance, mean_instances
+from dyadflow.method.bags import BagClassifier, class_balance
+from dyadflow.method.decision import Bags, mean_instances
 
 DIRECT_SOLVER_LIMIT = 2000  # bags; its memory grows with their square
 
@@ -17,6 +17,8 @@ class Ridge(BagClassifier):
 
     After `fit`: `classes_`, `weights_` (classes, features) and `biases_`.
     """
+
+    kind = "ridge"
 
     def __init__(self, penalty: float = 0.1) -> None:
         self.penalty = penalty
@@ -38,6 +40,3 @@ class Ridge(BagClassifier):
         )
         self.biases_ = mean_target - self.weights_ @ centre
         return self
-
-    def decision_function(self, bags: Bags) -> Floats:
-        return np.asarray(mean_instances(bags) @ self.weights_.T + self.biases_)

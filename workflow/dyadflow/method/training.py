@@ -7,11 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from dyadflow.arrays import Floats, Ints
-from dyadflow.method.bags import BagClassifier, Bags, class_balance
+from dyadflow.method.bags import BagClassifier, class_balance
 from dyadflow.method.calibration import fit_sharpness
-from dyadflow.method.classifier import ESTIMATORS, Classifier
+from dyadflow.method.classifier import Classifier
+from dyadflow.method.decision import Bags
+from dyadflow.method.kernel_ridge import KernelRidge
+from dyadflow.method.linear_svm import LinearSVM
+from dyadflow.method.mi_svm import MISVM
+from dyadflow.method.miles import MILES
 from dyadflow.method.parts import stratified_parts
+from dyadflow.method.ridge import Ridge
 from dyadflow.parameters import ModelParameters
+
+ESTIMATORS = {one.kind: one for one in (MILES, MISVM, LinearSVM, Ridge, KernelRidge)}
 
 
 class Training(NamedTuple):
@@ -69,7 +77,15 @@ def train_classifier(
         if held_out.balanced_accuracy <= without.balanced_accuracy + without.standard_error:
             training, best, held_out, unused = lean, rival, without, optional
     best.fit(training.bags, training.labels)
-    return Classifier(best, unused, fit_sharpness(*held_out), held_out.balanced_accuracy)
+    return Classifier(
+        kind=best.kind,
+        labels=best.classes_.tolist(),
+        settings=best.get_params(),
+        learned=best.learned(),
+        unused=unused,
+        sharpness=fit_sharpness(*held_out),
+        inner_accuracy=held_out.balanced_accuracy,
+    )
 
 
 def _candidates(given: ModelParameters) -> list[BagClassifier]:

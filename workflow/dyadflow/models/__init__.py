@@ -17,7 +17,7 @@ def load(path: Path) -> "VideoModel | PairModel":
     model = read_model(path)
     try:
         parameters = Parameters.model_validate(model["parameters"])
-        classifier = Classifier.from_plain(model["classifier"])
+        classifier = Classifier(**model["classifier"])
         # Each kind has slow imports that the other does not need.
         if model["input"] == "people":
             from dyadflow.models.people import PairModel

@@ -9,6 +9,7 @@ from loky import cpu_count
 
 from dyadflow.data.folders import find_videos
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.excerpt import WHOLE
 from dyadflow.method.classifier import Classifier
 from dyadflow.method.clusters import cluster_tracks
 from dyadflow.method.codes import encode_clip
@@ -18,7 +19,7 @@ from dyadflow.method.flow import optical_flow
 from dyadflow.method.trajectories import find_tracks
 from dyadflow.parameters import Parameters
 from dyadflow.pools import new_pool
-from dyadflow.storage.video import read_timed_frames
+from dyadflow.storage.video import read_clip
 
 VIDEOS_A_WORKER = 4  # starting one takes about as long as these
 
@@ -64,7 +65,7 @@ class VideoModel:
 
     def _predict(self, video: Path) -> Prediction:
         parameters, tracking = self.parameters, self.parameters.trajectories
-        timed = list(read_timed_frames(video, tracking.height, tracking.fps))
+        timed = list(read_clip(video, tracking.height, tracking.fps, WHOLE))
         frames, flows = [frame for _, frame in timed], list(optical_flow(timed, tracking))
         tracks = find_tracks(frames, flows, tracking)
         groups = cluster_tracks(tracks, parameters.clusters, parameters.seed)

@@ -1,5 +1,6 @@
 """An experiment's inputs and points, and what each job needs to know of them."""
 
+from dyadflow.data.recordings import grouped_by_recording
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.folds import Fold, default_protocol
 from dyadflow.planning.cache import Stage
@@ -15,6 +16,8 @@ class Experiment:
     def __init__(self, variants: list[Variant], source: Videos | TrackedPeople) -> None:
         self.source, self.clips = source, source.clips
         config = variants[0].config
+        if config.protocol != "split":  # there the sheet itself says what is kept apart
+            self.clips = grouped_by_recording(self.clips, blocks=config.folds)
         self.protocol = config.protocol or default_protocol(self.clips)
         divisions = {
             seed: Division(self.clips, self.protocol, config.folds, seed)

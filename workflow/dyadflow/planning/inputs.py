@@ -30,8 +30,11 @@ class Inputs:
         if self.plan.config.videos:
             return []
         return self._of_point(
-            lambda _, job: cast(Videos, self.plan.experiment.source).video(job.key).as_posix()
+            lambda _, job: cast(Videos, self.plan.source).video(job.key).as_posix()
         )
+
+    def checks(self) -> Any:
+        return ancient(lambda _: cast(Videos, self.plan.source).checks())
 
     def of_same_clip(self, stage: str) -> Any:
         return self._of_point(lambda point, job: point.stages[stage].path(job.key))

@@ -11,7 +11,7 @@ from typing import Any
 
 from dyadflow.config import as_typed, load_config
 from dyadflow.data import ut_interaction
-from dyadflow.errors import DyadflowError, listed
+from dyadflow.errors import DamagedError, DyadflowError, listed
 from dyadflow.parameters import Parameters
 from dyadflow.planning.cache import CACHE, DOWNLOADS, RESULTS, SUFFIXES
 from dyadflow.planning.experiment import Experiment
@@ -37,6 +37,7 @@ class Plan:
         arguments: Iterable[str],
         is_main: bool,
         await_download: Callable[[], Any],
+        await_survey: Callable[..., Any],
         on_planning: Callable[[], Any],
     ) -> None:
         with _told_plainly():
@@ -46,25 +47,37 @@ class Plan:
         self.folder = RESULTS / self.config.experiment
         self._is_main = is_main
         self._await_download = await_download
+        self._await_survey = await_survey
         self._on_planning = on_planning
         self._progress = CompactProgress()
         self._faults: list[str] = []
-        self._started = False
+        self._started = self._has_damage = False
         if is_main:
             # Snakemake calls no handler if there was nothing to do, and else has the last word.
             atexit.register(self._report)
 
     @cached_property
-    def publication(self) -> Publication:
-        """Planned on first use, since the clips may have to be downloaded first."""
+    def source(self) -> Videos | TrackedPeople:
+        """Read on first use, since the clips may have to be downloaded first."""
         self._on_planning()
         content_keys = ContentKeys(CACHE / "contents.json")
         with _told_plainly():
-            experiment = Experiment(self._variants, self._source(content_keys))
-            publication = Publication(self.config, experiment)
-        if self._is_main:
-            content_keys.save()
-            publication.refresh_request()
+            source = self._read_source(content_keys)
+            if self._is_main:
+                content_keys.save()
+        return source
+
+    @cached_property
+    def publication(self) -> Publication:
+        source = self.source
+        with _told_plainly():
+            if self.config.skip_damaged and self.config.videos and isinstance(source, Videos):
+                if not (survey := Path(source.survey)).exists():
+                    self._await_survey(version=survey.parent.name, key=survey.stem)
+                source.leave_out_damaged()
+            publication = Publication(self.config, Experiment(self._variants, source))
+            if self._is_main:
+                publication.refresh_request()
         if self._started:
             publication.reserve()
         return publication
@@ -101,13 +114,19 @@ class Plan:
             if rule in SUFFIXES:
                 stage = self.experiment.stage(rule, job["version"])
                 step, arguments["parameters"] = stage.step, Parameters(**stage.parameters)
-                arguments |= self.experiment.source.arguments(step, job["key"])
+            if rule in (*SUFFIXES, "check"):
+                arguments |= self.source.arguments(step, job["key"])
             run_in_worker(step, Path(log[0]), arguments | more)
+        except DamagedError as fault:
+            copies = {clip.path for clip in self.source.clips if clip.key == job["key"]}
+            self._faults += [str(DamagedError(path, fault.cause)) for path in copies]
+            self._has_damage = True
+            raise
         except DyadflowError as fault:
             self._faults.append(str(fault))
             raise
 
-    def _source(self, content_keys: ContentKeys) -> Videos | TrackedPeople:
+    def _read_source(self, content_keys: ContentKeys) -> Videos | TrackedPeople:
         typed = self.config.videos, self.config.people, self.config.pairs
         videos, people, pairs = (Path(path).expanduser() if path else None for path in typed)
         if people:
@@ -125,9 +144,14 @@ class Plan:
         self._progress.stop()
         if faults := sorted(set(self._faults)):
             heading = "The run stopped. Finished work is kept; mend this and run again:"
-            print(listed(heading, faults, most=100), file=sys.stderr)
+            print(listed(heading, faults, most=len(faults)), file=sys.stderr)
+            if self._has_damage:
+                print("To go on without damaged clips: --config skip_damaged=true", file=sys.stderr)
         elif self._is_planned() and self.publication.is_published():
-            print(summary(self.folder), file=sys.stderr)
+            try:
+                print(summary(self.folder, self.source.left_out), file=sys.stderr)
+            except DyadflowError as fault:
+                print(fault, file=sys.stderr)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from dyadflow.errors import DyadflowError
+from dyadflow.errors import DamagedError, DyadflowError
 
 LINES_WITHOUT_A_TERMINAL = 10
 
@@ -43,7 +43,7 @@ class CompactProgress(logging.Filter):
             self.rule = record.__dict__["rule_name"]
         elif event == LogEvent.PROGRESS:
             self._advance(record.__dict__["done"], record.__dict__["total"])
-        elif DyadflowError.__name__ in str(record.msg):
+        elif any(kind.__name__ in str(record.msg) for kind in (DyadflowError, DamagedError)):
             self.failed_as_foreseen = True  # the closing message tells it, with no traceback
         elif record.levelno >= logging.WARNING:
             if self.failed_as_foreseen and event in (LogEvent.JOB_ERROR, None):

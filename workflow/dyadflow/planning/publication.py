@@ -1,6 +1,5 @@
 """What results/<name>/ is to hold, and whether it does."""
 
-import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,9 @@ from dyadflow.planning.experiment import Experiment
 from dyadflow.planning.keys import code_key, key_of
 from dyadflow.planning.point import Point
 from dyadflow.planning.references import PLANNED, PUBLISHED, write_references
+from dyadflow.planning.sources import Videos
 from dyadflow.storage.atomic import write_text
+from dyadflow.storage.metrics_file import read_metrics
 
 VIDEO_FILES = (
     *("trajectories.h5", "clusters.h5", "descriptors.h5"),
@@ -32,7 +33,9 @@ class Publication:
         points = experiment.points
         scored = [(p.variant.name, p.variant.swept, p.metrics) for p in points]
         self.sweep_key = key_of(code_key("sweep"), scored) if config.sweep else None
-        self.key = key_of(code_key("results"), config.model_dump(), scored, self.sweep_key)
+        self.left_out = experiment.source.left_out
+        shown = config.model_dump(), scored, self.sweep_key, self.left_out
+        self.key = key_of(code_key("results"), *shown)
         self.request = CACHE / "experiments" / f"{self.key}.json"
 
     @cached_property
@@ -80,9 +83,12 @@ class Publication:
         resolved = point.variant.config.as_used()
         resolved |= {"name": self.folder.name, "protocol": self.experiment.protocol}
         contents, answers = point.contents(), scores.pop("answers.h5", None)
+        metrics = scores.pop("metrics.json", None)
         return contents | {
             "folder": self.folder,
             "answers": answers,
+            "metrics": metrics,
+            "left_out": self.left_out,
             "copies": contents["copies"] | scores,
             "config": yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True),
             "outdated": (*VIDEO_FILES, *PAIR_FILES, *SCORE_FILES, *SWEEP_FILES),
@@ -100,12 +106,14 @@ class Publication:
     def _shown(self) -> Point:
         if not self.sweep_key:
             return self.experiment.points[0]
-        name = json.loads(Path(self.scores["metrics.json"]).read_bytes())["sweep"]["model_point"]
+        name = read_metrics(Path(self.scores["metrics.json"]))["sweep"]["model_point"]
         return next(point for point in self._candidates() if point.variant.name == name)
 
     def _references(self) -> set[str]:
         files = {self.request.as_posix(), *self.inputs}
         for point in self.experiment.points:
             files |= {*point.scored_files(), point.metrics}
+        if self.config.skip_damaged and isinstance(source := self.experiment.source, Videos):
+            files |= {source.survey, *source.checks()}
         clips = (clip.path for clip in self.experiment.clips)
         return files | {path.as_posix() for path in clips if path.is_relative_to(CACHE)}

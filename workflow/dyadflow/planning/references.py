@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dyadflow.errors import DyadflowError
 from dyadflow.planning.cache import CACHE, DOWNLOADS, RESULTS
+from dyadflow.planning.lock import hold_folder
 from dyadflow.storage.atomic import write_text
 
 PUBLISHED = ".published"  # in results/<name>/: the files of the results that it shows
 PLANNED = ".planned"  # and those of a run that has not finished
-LOCKS = Path(".snakemake", "locks")
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,7 @@ def survey() -> list[CachedFile]:
 
 
 def remove_unused() -> list[CachedFile]:
-    if any(LOCKS.glob("*")):
-        raise DyadflowError(
-            "A run is using this folder. Wait for it to end or, if it was killed, "
-            "release its lock with: dyadflow run --unlock"
-        )
+    hold_folder()
     unused = [file for file in survey() if not file.in_use]
     for file in unused:
         file.path.unlink()

@@ -1,16 +1,21 @@
 """What an experiment reads: videos, or tracked people. Each is known by its content."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from dyadflow.data import collective_activity
 from dyadflow.data.clip import Clip
+from dyadflow.data.folders import frame_files
 from dyadflow.data.relations import Recording, read_relations
 from dyadflow.data.sources import find_clips, with_names
 from dyadflow.demo import demo_clips
-from dyadflow.errors import DyadflowError
-from dyadflow.planning.cache import CACHE
+from dyadflow.errors import DyadflowError, listed
+from dyadflow.excerpt import WHOLE
+from dyadflow.planning.cache import CACHE, DECODER, cached
 from dyadflow.planning.division import Division
 from dyadflow.planning.keys import ContentKeys, code_key, key_of
 from dyadflow.planning.point import PairPoint, Point, VideoPoint
@@ -25,24 +30,62 @@ class Videos:
         """Without `videos`, the demo."""
         self._is_demo, self._content_keys = videos is None, content_keys
         found = with_names(find_clips(videos) if videos else demo_clips(DEMO))
-        self.clips: Sequence[Clip] = [replace(clip, key=self._key_of(clip)) for clip in found]
+        recordings = {path: self._key_of(path) for path in {clip.path for clip in found}}
+        self.clips: Sequence[Clip] = [_keyed(clip, recordings[clip.path]) for clip in found]
         self._by_key = {clip.key: clip for clip in self.clips}
+        self.left_out: list[dict[str, str]] = []
+
+    @cached_property
+    def survey(self) -> str:
+        """The file that lists which of the clips are damaged."""
+        return cached("survey", ".json", _check_version(), key_of(sorted(self._by_key)))
+
+    def checks(self) -> list[str]:
+        return [cached("check", ".txt", _check_version(), key) for key in self._by_key]
+
+    def leave_out_damaged(self) -> None:
+        causes = json.loads(Path(self.survey).read_bytes())
+        self.left_out = [
+            {"clip": c.name, "path": c.path.as_posix(), "label": c.label, "cause": causes[c.key]}
+            for c in self.clips
+            if c.key in causes
+        ]
+        self.clips = [clip for clip in self.clips if clip.key not in causes]
+        if not self.clips:
+            causes = [f"{one['path']} {one['cause']}." for one in self.left_out]
+            raise DyadflowError(listed("Every clip is damaged:", causes))
 
     def point(self, variant: Variant, division: Division) -> Point:
         return VideoPoint(variant, division)
 
-    def arguments(self, step: str, key: str) -> dict[str, Path]:
+    def arguments(self, step: str, key: str) -> dict[str, Any]:
         """Return the user's files that a step reads. They are no rule's input."""
-        return {"video": self.video(key)} if step in ("flow", "trajectories", "descriptors") else {}
+        if step not in ("check", "flow", "trajectories", "descriptors"):
+            return {}
+        return {"video": self.video(key), "excerpt": self._by_key[key].excerpt}
 
     def video(self, key: str) -> Path:
         clip = self._by_key.get(key)
-        if clip is None or self._key_of(clip) != key:
+        if clip is None or self._key_of(clip.path) != clip.recording:
             raise DyadflowError(CHANGED)
         return clip.path
 
-    def _key_of(self, clip: Clip) -> str:
-        return key_of(clip.path) if self._is_demo else self._content_keys(clip.path)
+    def _key_of(self, path: Path) -> str:
+        if self._is_demo:
+            return key_of(path)
+        if path.is_dir():
+            return key_of([self._content_keys(frame) for frame in frame_files(path)])
+        key = self._content_keys(path)
+        return key if path.stat().st_size else key_of(path)  # empty files are not one video
+
+
+def _keyed(clip: Clip, recording: str) -> Clip:
+    key = recording if clip.excerpt == WHOLE else key_of(recording, vars(clip.excerpt))
+    return replace(clip, recording=recording, key=key)
+
+
+def _check_version() -> str:
+    return key_of(DECODER, code_key("check"), code_key("survey"))
 
 
 class TrackedPeople:
@@ -55,6 +98,7 @@ class TrackedPeople:
             raise DyadflowError("pairs: a table of people needs one of labels. Add pairs=PATH.")
         self._people, self._labels, self._content_keys = people, pairs or people, content_keys
         self._keys = self._current_keys()
+        self.left_out: list[dict[str, str]] = []
 
         held: dict[tuple[str, str], set[str]] = {}
         if pairs:
@@ -69,7 +113,8 @@ class TrackedPeople:
                 "",
                 group,
                 name=name,
-                key=f"{name!r} {group!r} {key_of(self._keys)}",
+                recording=(key := f"{name!r} {group!r} {key_of(self._keys)}"),
+                key=key,
                 held=frozenset(labels),
             )
             for (name, group), labels in held.items()

@@ -1,15 +1,18 @@
 """What a run says last."""
 
-import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from dyadflow.errors import listed
+from dyadflow.storage.metrics_file import read_metrics
 
-def summary(folder: Path) -> str:
+
+def summary(folder: Path, left_out: Sequence[Mapping[str, str]]) -> str:
     """Return the accuracy of the results in `folder`, and where they are."""
     lines = ["Trained on everything, with no evaluation."]
     if (folder / "metrics.json").exists():
-        metrics = json.loads((folder / "metrics.json").read_bytes())
+        metrics = read_metrics(folder / "metrics.json")
         sample = metrics["sample"]
         lines = [f"Accuracy: {_accuracy(metrics, sample)}, {metrics['protocol']}"]
         lines += [
@@ -20,6 +23,8 @@ def summary(folder: Path) -> str:
         if sweep := metrics.get("sweep"):
             lines += _of_sweep(sweep)
         lines += [f"Note: {note}" for note in metrics["notes"]]
+    if causes := [f"{one['path']} {one['cause']}." for one in left_out]:
+        lines += [listed(f"Left out as damaged, {len(causes)} in all:", causes, most=5)]
     return "\n".join([*lines, f"Results: {folder.as_posix()}/"])
 
 

@@ -3,6 +3,7 @@
 import json
 import platform
 from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dyadflow import __version__
+from dyadflow.method.classifier import ENOUGH_TRACKS
 from dyadflow.report.clip_pictures import worst_mistakes
 from dyadflow.report.people_pictures import SIZE, scenes
 
@@ -23,7 +25,9 @@ COLOURS = (
 )
 
 
-def render_report(folder: Path, answers: pd.DataFrame | None) -> str:
+def render_report(
+    folder: Path, answers: pd.DataFrame | None, left_out: Sequence[Mapping[str, str]]
+) -> str:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -41,6 +45,7 @@ def render_report(folder: Path, answers: pd.DataFrame | None) -> str:
         name=folder.name,
         config=(folder / "config.yaml").read_text(encoding="utf-8"),
         versions=versions,
+        left_out=left_out,
         **({"metrics": None} if answers is None else _evaluation(folder, answers)),
     )
 
@@ -55,6 +60,7 @@ def _evaluation(folder: Path, answers: pd.DataFrame) -> dict[str, Any]:
             hits.groupby(answers["fold"], observed=True).agg(["sum", "size"]).itertuples()
         ),
         "mistakes": list(worst_mistakes(answers, folder)) if is_video else [],
+        "thin": answers[answers["tracks"] < ENOUGH_TRACKS].to_dict("records") if is_video else [],
         "scenes": [] if is_video else list(scenes(answers, folder)),
         "scene_size": SIZE,
         "plots": [b64encode(path.read_bytes()).decode() for path in plots if path.exists()],

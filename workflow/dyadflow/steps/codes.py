@@ -19,7 +19,6 @@ def run(output: Path, dictionary: Path, descriptors: list[Path], parameters: Par
             clip, group = read_descriptors(path), file.create_group(path.stem)
             bag = encode_clip(clip, learned, parameters)
             tracks = np.bincount(instance_of_tracks(clip, parameters))
-            hdf5.add(
-                group, "instances", bag, "instance, feature", "pooled codes, then any handedness"
-            )
+            units = "pooled codes and then any handedness"
+            hdf5.add_rounded(group, "instances", bag, None, "instance, feature", units)
             hdf5.add(group, "tracks", tracks, "instance", "count")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dyadflow.method.dictionary import learn_dictionaries
+from dyadflow.method.dictionary_learning import learn_dictionaries
 from dyadflow.parameters import Parameters
 from dyadflow.storage.descriptors_file import read_descriptors
 from dyadflow.storage.dictionary_file import write_dictionary

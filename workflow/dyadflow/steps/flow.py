@@ -1,14 +1,18 @@
 """A video to its optical flow."""
 
+from itertools import chain, tee
 from pathlib import Path
 
-from dyadflow.method.flow import STEPS_PER_PIXEL, optical_flow
+from dyadflow.excerpt import Excerpt
+from dyadflow.method.flow import optical_flow
 from dyadflow.parameters import Parameters
 from dyadflow.storage.flow_file import write_flow
-from dyadflow.storage.video import read_timed_frames
+from dyadflow.storage.video import read_clip
 
 
-def run(output: Path, video: Path, parameters: Parameters) -> None:
-    frames = read_timed_frames(video, parameters.trajectories.height, parameters.trajectories.fps)
-    flows = optical_flow(frames, parameters.trajectories)
-    write_flow(output, flows, STEPS_PER_PIXEL, parameters, source=output.stem)
+def run(output: Path, video: Path, excerpt: Excerpt, parameters: Parameters) -> None:
+    given = parameters.trajectories
+    timed, for_flow = tee(read_clip(video, given.height, given.fps, excerpt))
+    flows = chain([None], optical_flow(for_flow, given))
+    moments = zip((frame for _, frame in timed), flows, strict=True)
+    write_flow(output, moments, parameters, source=output.stem)

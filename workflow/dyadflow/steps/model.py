@@ -26,12 +26,12 @@ def run(
             "parameters": parameters.model_dump(mode="json"),
             "input": "videos",
             "dictionary": arrays,
-            "classifier": classifier.to_plain(),
+            "classifier": vars(classifier),
         },
     )
 
 
 def _read_training(codes: Path, clips: Sequence[Clip]) -> Training:
     with hdf5.opened(codes, "codes") as file:
-        bags = [file[f"{clip.key}/instances"][()] for clip in clips]
+        bags = [hdf5.values(file[f"{clip.key}/instances"]) for clip in clips]
     return Training(bags, [clip.label for clip in clips], [clip.group for clip in clips])

@@ -12,9 +12,10 @@ from dyadflow.evaluation.metrics import report
 from dyadflow.method.classifier import Classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
+from dyadflow.storage.metrics_file import write_metrics
 from dyadflow.storage.model_file import read_model
 from dyadflow.storage.pairs_file import read_features, read_samples
-from dyadflow.storage.scores import write_answers, write_metrics
+from dyadflow.storage.scores import write_answers
 
 
 def run(
@@ -35,7 +36,7 @@ def run(
 
 
 def _answers(file: h5py.File, fold: Fold, model: Path) -> pd.DataFrame:
-    classifier = Classifier.from_plain(read_model(model)["classifier"])
+    classifier = Classifier(**read_model(model)["classifier"])
     samples = read_samples(file, fold.test)
     scores = [classifier.confidences(part[:, None]) for part in read_features(file, samples)]
     table = samples.drop(columns="row").assign(subset="", fold=fold.name)

@@ -33,4 +33,4 @@ def run(output: Path, pairs: Path, train: Sequence[Clip], parameters: Parameters
         parameters.seed,
     )
     contents = {"parameters": parameters.model_dump(mode="json"), "input": "people"}
-    write_model(output, contents | {"classifier": classifier.to_plain()})
+    write_model(output, contents | {"classifier": vars(classifier)})

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dyadflow.data.clip import Clip
+from dyadflow.data.sheet import write_clips
 from dyadflow.report.page import render_report
 from dyadflow.storage import hdf5
 from dyadflow.storage.atomic import atomic, write_text
+from dyadflow.storage.metrics_file import read_metrics, write_metrics
 from dyadflow.storage.scores import read_answers, write_predictions
-from dyadflow.storage.tables import write_csv
 
 
 def run(
@@ -17,6 +18,8 @@ def run(
     config: str,
     clips: Sequence[Clip],
     answers: str | None,
+    metrics: str | None,
+    left_out: Sequence[Mapping[str, str]],
     copies: Mapping[str, str],
     links: Mapping[str, str | Mapping[str, tuple[str, str]]],
     outdated: Sequence[str],
@@ -34,12 +37,10 @@ def run(
                 targets = {name: (file.filename, name) for name in file}
         hdf5.write_links(folder / f"{stage}.h5", stage, targets)
     if clips:
-        write_csv(
-            folder / "clip_index.csv",
-            ["clip", "path", "label", "subset", "group", "key"],
-            [[c.name, c.path.as_posix(), c.label, c.subset, c.group, c.key] for c in clips],
-        )
+        write_clips(folder / "clip_index.csv", clips, indexed=True)
+    if metrics:
+        write_metrics(folder / "metrics.json", read_metrics(Path(metrics)) | {"left_out": left_out})
     table = read_answers(Path(answers)) if answers else None
     if table is not None:
         write_predictions(folder / "predictions.csv", table)
-    write_text(folder / "report.html", render_report(folder, table))
+    write_text(folder / "report.html", render_report(folder, table, left_out))

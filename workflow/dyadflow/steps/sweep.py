@@ -15,8 +15,9 @@ from dyadflow.evaluation.contender import Contender
 from dyadflow.evaluation.folds import Protocol
 from dyadflow.evaluation.metrics import HEADLINES, report
 from dyadflow.parameters import Parameters
+from dyadflow.storage.metrics_file import read_metrics, write_metrics
 from dyadflow.storage.model_file import read_model
-from dyadflow.storage.scores import read_answers, write_answers, write_metrics
+from dyadflow.storage.scores import read_answers, write_answers
 from dyadflow.storage.sweep_plots import plot_parameters, plot_points, plot_variants
 from dyadflow.storage.tables import write_csv
 from dyadflow.sweep import as_text
@@ -88,7 +89,7 @@ def _rows(contenders: list[Contender]) -> list[dict[str, Any]]:
 
     rows = []
     for contender in contenders:
-        figures = json.loads(contender.metrics.read_bytes())
+        figures = read_metrics(contender.metrics)
         swept, cost = contender.variant.swept, sum(map(seconds, contender.logs))
         row: dict[str, Any] = {"point": contender.variant.name}
         row |= {key: as_text(value) for key, value in swept.items()}

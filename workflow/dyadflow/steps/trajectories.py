@@ -3,15 +3,15 @@
 from itertools import chain
 from pathlib import Path
 
+from dyadflow.excerpt import Excerpt
 from dyadflow.method.trajectories import find_tracks
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
-from dyadflow.storage.flow_file import read_flow
-from dyadflow.storage.video import read_frames
+from dyadflow.storage.flow_file import read_flow, working_frames
 
 
-def run(output: Path, video: Path, flow: Path, parameters: Parameters) -> None:
-    frames = read_frames(video, parameters.trajectories.height, parameters.trajectories.fps)
+def run(output: Path, video: Path, excerpt: Excerpt, flow: Path, parameters: Parameters) -> None:
+    frames = working_frames(flow, video, excerpt, parameters.trajectories)
     first = next(frames)
     tracks = find_tracks(chain([first], frames), read_flow(flow), parameters.trajectories)
     with hdf5.create(output, "trajectories", parameters, source=output.stem) as file:

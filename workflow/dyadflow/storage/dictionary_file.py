@@ -1,13 +1,14 @@
 """dictionary.npy: one structured record that holds each channel's atoms and whitening."""
 
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
 from dyadflow.arrays import Floats
 from dyadflow.errors import DyadflowError
-from dyadflow.storage.atomic import atomic
+from dyadflow.storage.checksums import verify, write_checked
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
 
 
@@ -18,17 +19,18 @@ def write_dictionary(path: Path, channels: Mapping[str, Mapping[str, Floats]]) -
     ]
     values = (tuple(arrays.values()) for arrays in channels.values())
     record = np.array((FORMAT_VERSION, *values), [("format_version", "<i4"), *fields])
-    with atomic(path) as scratch:
-        np.save(scratch, record, allow_pickle=False)
+    np.save(content := BytesIO(), record, allow_pickle=False)
+    write_checked(path, content.getvalue())
 
 
 def read_dictionary(path: Path) -> dict[str, dict[str, Floats]]:
     try:
-        record = np.load(path, allow_pickle=False)
+        record = np.load(BytesIO(content := path.read_bytes()), allow_pickle=False)
         version = int(record["format_version"])
-    except (OSError, EOFError, ValueError, IndexError) as error:
+    except Exception as error:  # a broken header may raise nearly anything
         raise DyadflowError(f"{path} is not a dyadflow dictionary. ({error})") from None
     check_format_version(path, version)
+    verify(path, content)
     return {
         channel: {name: record[channel][name] for name in record.dtype[channel].names}
         for channel in record.dtype.names[1:]

@@ -1,43 +1,42 @@
-"""A clip's optical flow on disk, written and read one field at a time."""
+"""A clip's optical flow on disk, written and read a few frames at a time.
+
+It also keeps frames that were scaled to a working height, which are small and dear to decode.
+"""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
+import h5py
 import numpy as np
+from numpy.typing import NDArray
 
-from dyadflow.method.flow_field import Flow
-from dyadflow.parameters import Parameters
+from dyadflow.arrays import Image
+from dyadflow.excerpt import Excerpt
+from dyadflow.method.flow_field import STEPS_PER_PIXEL, Flow
+from dyadflow.parameters import Parameters, TrajectoryParameters
 from dyadflow.storage import hdf5
+from dyadflow.storage.video import read_timed_frames
+
+PIXELS_A_BLOCK = 2**21
 
 
 def write_flow(
-    path: Path, flows: Iterable[Flow], steps_per_pixel: int, parameters: Parameters, source: str
+    path: Path, moments: Iterable[tuple[Image, Flow | None]], parameters: Parameters, source: str
 ) -> None:
-    """Store flow that comes in whole steps as 16-bit integers."""
+    """Store each frame with the flow that leads to it. The first has none."""
+    moments = iter(moments)
     with hdf5.create(path, "flow", parameters, source) as file:
-        cameras, durations = [], []
-        for index, flow in enumerate(flows):
-            shape = flow.vectors.shape
-            if index == 0:
-                dataset = file.create_dataset(
-                    "flow",
-                    (0, *shape),
-                    np.int16,
-                    maxshape=(None, *shape),
-                    chunks=(1, *shape),
-                )
-                dataset.attrs.update(
-                    dims="frame, row, column, uv",
-                    units="pixels, once multiplied by scale_factor",
-                    scale_factor=np.float32(1 / steps_per_pixel),
-                )
-            dataset.resize(index + 1, axis=0)
-            dataset[index] = (flow.vectors * steps_per_pixel).astype(np.int16)
-            cameras.append(flow.camera)
-            durations.append(flow.duration)
-        camera = np.array(cameras, np.float32).reshape(-1, 3, 2)
-        hdf5.add(file, "camera", camera, "frame, centre / across / down, uv", "pixels")
-        hdf5.add(file, "duration", np.array(durations, float), "frame", "working frames")
+        for first in moments:
+            frames, flows = zip(
+                first, *islice(moments, PIXELS_A_BLOCK // first[0].size), strict=True
+            )
+            if parameters.trajectories.height:
+                grey, units = np.array(frames), "grey level"
+                hdf5.append(file, "frames", grey, "frame, row, column", units, chunk_rows=1)
+            if fields := list(filter(None, flows)):
+                _append(file, fields)
 
 
 def read_flow(path: Path) -> Iterator[Flow]:
@@ -46,5 +45,31 @@ def read_flow(path: Path) -> Iterator[Flow]:
         if "flow" in file:
             scale_factor = file["flow"].attrs["scale_factor"]
             rest = file["camera"][()], file["duration"][()]
-            for steps, camera, duration in zip(file["flow"], *rest, strict=True):
+            for steps, camera, duration in zip(_by_frame(file["flow"]), *rest, strict=True):
                 yield Flow(steps * scale_factor, camera, duration)
+
+
+def working_frames(
+    flow: Path, video: Path, excerpt: Excerpt, given: TrajectoryParameters
+) -> Iterator[Image]:
+    if given.height:
+        with hdf5.opened(flow, "flow") as file:
+            yield from _by_frame(file["frames"])
+    else:
+        yield from (frame for _, frame in read_timed_frames(video, None, given.fps, excerpt))
+
+
+def _append(file: h5py.File, flows: list[Flow]) -> None:
+    steps = (np.array([flow.vectors for flow in flows]) * STEPS_PER_PIXEL).astype(np.int16)
+    units = "pixels, once multiplied by scale_factor"
+    hdf5.append(file, "flow", steps, "frame, row, column, uv", units, chunk_rows=1)
+    file["flow"].attrs["scale_factor"] = np.float32(1 / STEPS_PER_PIXEL)
+    cameras, durations = zip(*((flow.camera, flow.duration) for flow in flows), strict=True)
+    hdf5.append(file, "camera", np.array(cameras), "frame, centre / across / down, uv", "pixels")
+    hdf5.append(file, "duration", np.array(durations, float), "frame", "working frames")
+
+
+def _by_frame(dataset: h5py.Dataset) -> Iterator[NDArray[Any]]:
+    count = 1 + PIXELS_A_BLOCK * len(dataset) // dataset.size
+    blocks = (dataset[first : first + count] for first in range(0, len(dataset), count))
+    return chain.from_iterable(blocks)

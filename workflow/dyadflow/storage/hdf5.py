@@ -1,5 +1,6 @@
 """HDF5 files that explain themselves: dims and units on each array, provenance on each file."""
 
+import errno
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,44 +8,79 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import numpy as np
 from numpy.typing import NDArray
 
 from dyadflow import __version__
+from dyadflow.arrays import Floats
 from dyadflow.errors import DyadflowError
+from dyadflow.method.rounding import in_steps
 from dyadflow.parameters import Parameters
 from dyadflow.storage.atomic import atomic
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
 
 CHUNK_BYTES = 2**18
+LIBRARY_VERSIONS = ("v110", "v110")  # from HDF5 1.10 on, a file's structure has checksums too
 
 
 @contextmanager
 def create(path: Path, stage: str, parameters: Parameters, source: str) -> Iterator[h5py.File]:
     """Open a new artifact, which appears at `path` when it is complete."""
     # Each file has one writer and is never changed, and locks fail on network file systems.
-    with atomic(path) as scratch, h5py.File(scratch, "w", locking=False) as file:
-        file.attrs.update(
-            stage=stage,
-            format_version=FORMAT_VERSION,
-            dyadflow_version=__version__,
-            parameters=parameters.model_dump_json(exclude_unset=True),
-            source=source,
-        )
-        yield file
+    with atomic(path) as scratch:
+        try:
+            with h5py.File(scratch, "w", libver=LIBRARY_VERSIONS, locking=False) as file:
+                file.attrs.update(
+                    stage=stage,
+                    format_version=FORMAT_VERSION,
+                    dyadflow_version=__version__,
+                    parameters=parameters.model_dump_json(exclude_unset=True),
+                    source=source,
+                )
+                yield file
+        except RuntimeError as error:
+            if isinstance(error.__context__, OSError):  # closing fails too, and hides the cause
+                raise error.__context__ from None
+            raise OSError(errno.EIO, str(error)) from None
 
 
-def add(group: h5py.Group, name: str, array: NDArray[Any], dims: str, units: str) -> None:
-    group.create_dataset(name, data=array).attrs.update(dims=dims, units=units)
+def add(group: h5py.Group, name: str, array: NDArray[Any], dims: str, units: str) -> h5py.Dataset:
+    checked = {"chunks": array.shape, "fletcher32": True} if array.size else {}
+    dataset = group.create_dataset(name, data=array, **checked)
+    dataset.attrs.update(dims=dims, units=units)
+    return dataset
+
+
+def add_rounded(
+    group: h5py.Group, name: str, array: Floats, axis: int | None, dims: str, units: str
+) -> None:
+    """Store, in 8 bits, an array that the method has rounded along `axis`."""
+    steps, step = in_steps(array, axis)
+    units = f"{units}, once multiplied by scale_factor"
+    add(group, name, steps, dims, units).attrs["scale_factor"] = step
+
+
+def values(dataset: h5py.Dataset) -> NDArray[Any]:
+    """Return an array in its units."""
+    if (step := dataset.attrs.get("scale_factor")) is None:
+        return np.asarray(dataset[()])
+    return np.asarray(dataset[()] * step)
 
 
 def append(
-    group: h5py.Group, name: str, rows: NDArray[Any], dims: str, units: str, **options: Any
+    group: h5py.Group,
+    name: str,
+    rows: NDArray[Any],
+    dims: str,
+    units: str,
+    chunk_rows: int | None = None,
+    **options: Any,
 ) -> None:
     """Add rows to an array, which the first rows create."""
     if name not in group:
         row = rows.shape[1:]
-        chunks = (min(max(len(rows), 256), CHUNK_BYTES // rows[:1].nbytes), *row)
-        layout = {"maxshape": (None, *row), "chunks": chunks}
+        chunk_rows = chunk_rows or min(max(len(rows), 256), CHUNK_BYTES // rows[:1].nbytes)
+        layout = {"maxshape": (None, *row), "chunks": (chunk_rows, *row), "fletcher32": True}
         dataset = group.create_dataset(name, (0, *row), rows.dtype, **layout, **options)
         dataset.attrs.update(dims=dims, units=units)
     dataset = group[name]
@@ -83,14 +119,14 @@ def opened(path: Path, stage: str) -> Iterator[h5py.File]:
                 raise DyadflowError(f"{path} is not a dyadflow {stage} file.")
             check_format_version(path, file.attrs["format_version"])
             yield file
-    except OSError as error:
+    except (OSError, KeyError, RuntimeError) as error:
         raise DyadflowError(f"{path} cannot be read; delete it to remake it. ({error})") from None
 
 
 def read(path: Path, stage: str) -> dict[str, NDArray[Any]]:
     """Return all the arrays of one clip's artifact."""
     with opened(path, stage) as file:
-        return {name: dataset[()] for name, dataset in file.items()}
+        return {name: values(file[name]) for name in file}
 
 
 def write_links(path: Path, stage: str, targets: Mapping[str, tuple[str, str]]) -> None:

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from dyadflow import __version__
 from dyadflow.errors import DyadflowError
-from dyadflow.storage.atomic import atomic
+from dyadflow.storage.checksums import verify, write_checked
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
 
 FORMAT = "dyadflow model"
@@ -19,8 +20,8 @@ ARRAY_TYPES = {"<f4", "<f8", "<i4", "<i8"}
 
 def write_model(path: Path, contents: Mapping[str, Any]) -> None:
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "dyadflow_version": __version__}
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        _PlainPickler(file, protocol=4).dump(header | dict(contents))
+    _PlainPickler(content := BytesIO(), protocol=4).dump(header | dict(contents))
+    write_checked(path, content.getvalue())
 
 
 def read_model(path: Path) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def read_model(path: Path) -> dict[str, Any]:
     if not isinstance(contents, dict) or contents.get("format") != FORMAT:
         raise DyadflowError(f"{path} is not a dyadflow model.")
     check_format_version(path, contents.get("format_version"))
+    verify(path, path.read_bytes())
     return contents
 
 

@@ -1,23 +1,13 @@
-"""An evaluation on disk: metrics.json, the answers in the cache, and predictions.csv."""
+"""An evaluation's answers on disk: in the cache, and as predictions.csv."""
 
-import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from dyadflow import __version__
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
-from dyadflow.storage.atomic import atomic_csv, write_text
+from dyadflow.storage.atomic import atomic_csv
 from dyadflow.storage.long_tables import write_parts
-from dyadflow.storage.versions import FORMAT_VERSION
-
-
-def write_metrics(path: Path, figures: Mapping[str, Any]) -> None:
-    report = {"format_version": FORMAT_VERSION, "dyadflow_version": __version__, **figures}
-    write_text(path, json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
 
 def write_answers(path: Path, answers: pd.DataFrame, parameters: Parameters) -> None:

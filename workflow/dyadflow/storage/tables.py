@@ -81,7 +81,12 @@ def inert(cell: object) -> object:
 
 
 def _numbered(grid: Iterable[Sequence[str]]) -> Rows:
-    return enumerate(([cell.strip() for cell in row] for row in grid), start=1)
+    return enumerate(([_as_meant(cell.strip()) for cell in row] for row in grid), start=1)
+
+
+def _as_meant(cell: str) -> str:
+    """Undo `inert`, so that a sheet which dyadflow wrote reads back the same."""
+    return cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def _header_in(path: Path, rows: Rows, required: Collection[str]) -> tuple[int, list[str]] | None:

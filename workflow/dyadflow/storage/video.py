@@ -1,7 +1,7 @@
-"""Video files as streams of grey frames."""
+"""Videos as streams of upright frames, of the size and rate that the method works at."""
 
 from collections.abc import Iterable, Iterator
-from heapq import heappop, heappush
+from fractions import Fraction
 from math import floor
 from pathlib import Path
 from typing import Any
@@ -12,125 +12,111 @@ from av.video.reformatter import VideoReformatter
 
 from dyadflow.arrays import Image
 from dyadflow.errors import DyadflowError
+from dyadflow.excerpt import WHOLE, Box, Excerpt
+from dyadflow.method.pyramid import SMALLEST_SIDE, scaled, working_size
 from dyadflow.storage.atomic import atomic
+from dyadflow.storage.decoding import LARGEST_SIDE, Decoded, decoded, reaches
 
-SMALLEST_SIDE = 32
-DURATION_SLACK = 0.5  # seconds
-LONGEST_PAUSE = 5.0  # seconds between two frames; more is a break in the timestamps
+LONGEST_CLIP = 300  # seconds
 TICK_SLACK = 0.1  # of a working frame: timestamps are rounded, and 29.97 is nearly 30
 # With its macroblock tree, x264 gives other bytes from one call to the next.
 H264_OPTIONS: dict[str, Any] = {"crf": "18", "preset": "veryfast", "mbtree": "0"}
-# Old cameras write titles that are not UTF-8. PyAV 19 takes those by itself, but needs Python 3.12.
-LENIENT_METADATA: dict[str, Any] = (
-    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
-)
+
+Timed = Iterator[tuple[float, Image]]
 
 
 def read_frames(path: Path, height: int | None = None, fps: float | None = None) -> Iterator[Image]:
     return (image for _, image in read_timed_frames(path, height, fps))
 
 
+def read_clip(path: Path, height: int | None, fps: float | None, excerpt: Excerpt) -> Timed:
+    """Read what is to be labelled as a whole, and refuse at once a recording that is too long."""
+    latest = excerpt.start + LONGEST_CLIP
+    if excerpt.end > latest and reaches(path, latest, excerpt.fps):
+        raise DyadflowError(
+            f"{path} gives a clip of over {LONGEST_CLIP // 60} minutes, which is the limit. To "
+            "train on it, give starts and ends in a sheet. To search it, use dyadflow scan."
+        )
+    return read_timed_frames(path, height, fps, excerpt)
+
+
 def read_timed_frames(
-    path: Path, height: int | None = None, fps: float | None = None
-) -> Iterator[tuple[float, Image]]:
-    """Yield the frames upright, grey, with square pixels and all of one size, each after its time.
+    path: Path,
+    height: int | None = None,
+    fps: float | None = None,
+    excerpt: Excerpt = WHOLE,
+    colour: bool = False,
+) -> Timed:
+    """Yield each frame's time in seconds, and the frame: grey, upright and with square pixels.
 
-    Times are in frames at `fps`, and only the first frame on or after each tick is given.
-    Without `height` or `fps`, the video keeps its own.
+    Only the first frame on or after each tick of `fps` is given. Without `height` or `fps`, the
+    video keeps its own.
     """
-    reformatter = VideoReformatter()
-    size, next_tick = None, 0
-    for index, (seconds, frame, pixel_aspect) in enumerate(_decoded(path)):
-        time = seconds * fps if fps else index
-        if time + TICK_SLACK < next_tick:
-            continue
-        next_tick = floor(time + TICK_SLACK) + 1
-        turns = round(frame.rotation / 90)
-        size = size or _working_size(path, frame.width * pixel_aspect, frame.height, turns, height)
-        grey = reformatter.reformat(frame, *size, "gray", interpolation="AREA", threads=1)
-        yield time, np.array(np.rot90(grey.to_ndarray(), turns), np.uint8, order="C")
-    if size is None:
-        raise DyadflowError(f"{path} holds no frames.")
+    view, origin, next_tick = None, 0.0, 0
+    for one in decoded(path, excerpt):
+        if view is None:
+            view, origin = _View(path, one, height, excerpt.crop, colour), one.seconds
+        if fps:
+            if (tick := floor((one.seconds - origin) * fps + TICK_SLACK)) < next_tick:
+                continue
+            next_tick = tick + 1
+        yield one.seconds, view.of(one.frame)
 
 
-def write_video(path: Path, frames: Iterable[Image], fps: int) -> None:
-    """Encode RGB frames with even sides as H.264."""
-    with atomic(path) as scratch, av.open(str(scratch.absolute()), "w") as container:
-        stream = container.add_stream("libx264", fps, H264_OPTIONS)
+def field_of_view(path: Path, excerpt: Excerpt = WHOLE) -> Box:
+    """Return the crop, or else the whole frame."""
+    return excerpt.crop or Box(0, 0, *_shown_size(next(decoded(path, excerpt))))
+
+
+def write_video(path: Path, frames: Iterable[Image], fps: int | Fraction) -> None:
+    """Encode RGB frames with even sides as H.264, which a browser plays."""
+    options = {"movflags": "faststart"}
+    with atomic(path) as scratch, av.open(str(scratch.absolute()), "w", options=options) as file:
+        stream = file.add_stream("libx264", fps, H264_OPTIONS)
         encoder = stream.codec_context
         encoder.thread_count = 1  # the same frames then give the same file on any machine size
         for index, frame in enumerate(frames):
             if index == 0:
                 encoder.height, encoder.width = frame.shape[:2]
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
-        container.mux(stream.encode(None))
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
+        file.mux(stream.encode(None))
 
 
-def _decoded(path: Path) -> Iterator[tuple[float, av.VideoFrame, float]]:
-    """Yield each frame's time in seconds, the frame, and its pixels' width over their height."""
-    try:
-        # An absolute path cannot be mistaken for one of FFmpeg's protocols.
-        with av.open(str(path.absolute()), **LENIENT_METADATA) as container:
-            stream = container.streams.best("video")
-            if not isinstance(stream, av.VideoStream):
-                raise DyadflowError(f"{path} holds no video stream.")
-            stream.codec_context.thread_count = 1
-            clock, end = _Clock(stream), 0.0
-            pixel_aspect = float(stream.sample_aspect_ratio or 1)
-            for packet in container.demux():
-                if packet.pts is not None:
-                    end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-                if packet.stream is stream:
-                    frames = stream.decode(packet)
-                    if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
-                        raise DyadflowError(f"{path} is cut off or holds corrupt data.")
-                    clock.note(packet)
-                    yield from ((clock.tick(), frame, pixel_aspect) for frame in frames)
-            # Matroska and WebM files flag no packet where they are cut off: they just end early.
-            declared = (container.duration or 0) / av.time_base
-            if "matroska" in container.format.name and end < declared - DURATION_SLACK:
-                raise DyadflowError(
-                    f"{path} is cut off at {end:.1f} of its {declared:.1f} seconds."
-                )
-    except av.FFmpegError as error:
-        raise DyadflowError(f"{path} cannot be read as video: {error.strerror}.") from None
+class _View:
+    """Turns, crops and scales frames. The first decides the size of all."""
 
+    def __init__(
+        self, path: Path, first: Decoded, height: int | None, crop: Box | None, colour: bool
+    ) -> None:
+        self.reformatter, self.format = VideoReformatter(), "rgb24" if colour else "gray"
+        self.turns, self.shown = round(first.frame.rotation / 90), _shown_size(first)
+        whole = Box(0, 0, *self.shown)
+        if crop and (whole.joined(crop) != whole or min(crop[2:]) < 1):
+            raise DyadflowError(
+                f"{path} has frames of {whole.width}x{whole.height}, and the crop at x={crop.x}, "
+                f"y={crop.y} of {crop.width}x{crop.height} does not fit in them."
+            )
+        self.crop = None if crop == whole else crop
+        self.size = working_size(*(crop or whole)[2:], height)
+        if not SMALLEST_SIDE <= min(self.size) <= max(self.size) <= LARGEST_SIDE:
+            raise DyadflowError(
+                f"{path} gives frames of {self.size[0]}x{self.size[1]}; each side needs from "
+                f"{SMALLEST_SIDE} to {LARGEST_SIDE} pixels."
+            )
 
-class _Clock:
-    """Gives decoded frames their times, from 0.
-
-    It hands out the packets' timestamps in rising order, since AVI's follow the order of decoding.
-    """
-
-    def __init__(self, stream: av.VideoStream) -> None:
-        self.usual_gap = 1 / float(stream.guessed_rate or 30)
-        self.stamps: list[float] = []
-        self.last_stamp = np.nan
-        self.seconds = -self.usual_gap
-
-    def note(self, packet: "av.Packet[av.stream.Stream]") -> None:
-        stamp = packet.dts if packet.pts is None else packet.pts
-        if stamp is not None and not packet.is_discard:
-            heappush(self.stamps, float(stamp * packet.time_base))
-
-    def tick(self) -> float:
-        stamp = heappop(self.stamps) if self.stamps else np.nan
-        gap, self.last_stamp = stamp - self.last_stamp, stamp
-        self.seconds += gap if 0 < gap < LONGEST_PAUSE else self.usual_gap
-        return self.seconds
-
-
-def _working_size(
-    path: Path, width: float, height: float, turns: int, upright_height: int | None
-) -> tuple[int, int]:
-    """Return the width and height to scale a frame to, before it is turned upright."""
-    zoom = 1.0
-    if upright_height is not None:
-        zoom = upright_height / (width if turns % 2 else height)
-        zoom = max(zoom, SMALLEST_SIDE / min(width, height))
-    size = round(width * zoom), round(height * zoom)
-    if min(size) < SMALLEST_SIDE:
-        raise DyadflowError(
-            f"{path} gives frames of {size[0]}x{size[1]}; each side needs {SMALLEST_SIDE} pixels."
+    def of(self, frame: av.VideoFrame) -> Image:
+        width, height = (self.shown if self.crop else self.size)[:: -1 if self.turns % 2 else 1]
+        plain = self.reformatter.reformat(
+            frame, width, height, self.format, interpolation="AREA", threads=1
         )
-    return size
+        image = np.rot90(plain.to_ndarray(), self.turns)
+        return (
+            scaled(image, self.crop, self.size)
+            if self.crop
+            else np.array(image, np.uint8, order="C")
+        )
+
+
+def _shown_size(first: Decoded) -> tuple[int, int]:
+    width, height = round(first.frame.width * first.pixel_aspect), first.frame.height
+    return (height, width) if round(first.frame.rotation / 90) % 2 else (width, height)

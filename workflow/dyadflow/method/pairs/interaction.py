@@ -53,7 +53,7 @@ class InteractionFeature(TransformerMixin, ClassifierMixin, BaseEstimator):  # t
         self.classifier_ = train_on_pairs(
             np.asarray(descriptors), labels.tolist(), units, parameters, self.random_state
         )
-        self.classes_ = self.classifier_.estimator.classes_
+        self.classes_ = np.array(self.classifier_.labels)
         return self
 
     def transform(self, descriptors: ArrayLike) -> Floats:

@@ -1,0 +1,32 @@
+"""One run at a time in a folder, by a lock that the system lifts when its holder dies."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+LOCK = Path(".snakemake", "dyadflow.lock")
+SNAKEMAKE_LOCKS = Path(".snakemake", "locks")
+
+
+def hold_for_run(workflow: Any) -> None:
+    """Call it before Snakemake looks at the cache. Listing or drawing the jobs needs no lock."""
+    if workflow.is_main_process and workflow.execution_settings and not workflow.dryrun:
+        hold_folder()
+
+
+@cache
+def hold_folder() -> FileLock:
+    """Wait until no other run uses this folder, and keep it until the process ends."""
+    lock = FileLock(LOCK, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print("Another run is using this folder. Waiting for it to end.", file=sys.stderr)
+        lock.acquire()
+    # Snakemake's own locks outlive a run that was killed. Now they can only be such a run's.
+    for stale in SNAKEMAKE_LOCKS.glob("*"):
+        stale.unlink()
+    return lock

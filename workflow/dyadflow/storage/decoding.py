@@ -1,0 +1,133 @@
+"""Decode a video file or a folder of frames, and refuse one that is damaged."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+from av.container import InputContainer
+
+from dyadflow.data.folders import frame_files
+from dyadflow.errors import DamagedError, DyadflowError
+from dyadflow.excerpt import Excerpt, clock
+from dyadflow.storage.containers import declared_size
+from dyadflow.storage.packets import Packets
+
+LARGEST_SIDE = 8192
+FOLDER_FPS = 30.0
+ROUNDING = 0.001  # seconds, of timestamps
+END_SLACK = 0.5  # seconds by which an excerpt may outlast its recording
+STILLS = ("image2", "_pipe", "tty")  # FFmpeg takes pictures, and even text, for video
+# Old cameras write titles that are not UTF-8. PyAV 19 takes those by itself, but needs Python 3.12.
+LENIENT_METADATA: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
+
+
+class Decoded(NamedTuple):
+    seconds: float
+    frame: av.VideoFrame
+    pixel_aspect: float
+    """A pixel's width over its height."""
+
+
+def decoded(path: Path, excerpt: Excerpt) -> Iterator[Decoded]:
+    """Yield the frames of the excerpt's stretch of time."""
+    frames = _of_folder(path, excerpt) if path.is_dir() else _of_file(path, excerpt.start)
+    last, gap, found = -inf, 0.0, False
+    for one in frames:
+        last, gap = one.seconds, one.seconds - last if found else 0
+        if last >= excerpt.end - ROUNDING:
+            break
+        if last >= excerpt.start - ROUNDING:
+            found = True
+            yield one
+    if not found and excerpt.start == 0:
+        raise DamagedError(path, "holds no frames")
+    if not found:
+        raise DyadflowError(
+            f"{path} has no frame in the clip that starts at {clock(excerpt.start)}."
+        )
+    if last + gap + END_SLACK < excerpt.end < inf:
+        raise DyadflowError(
+            f"{path} ends at {clock(last + gap)}, before the clip's end at {clock(excerpt.end)}."
+        )
+
+
+def declared_seconds(path: Path, fps: float | None = None) -> float:
+    """Return how long the header says that it lasts, which may be wrong, or 0."""
+    if path.is_dir():
+        return len(frame_files(path)) / (fps or FOLDER_FPS)
+    with _opened(path) as (container, _):
+        return (container.duration or 0) / av.time_base
+
+
+def reaches(path: Path, seconds: float, fps: float | None = None) -> bool:
+    """Tell, with no decoding, whether it lasts that long."""
+    if 0 < declared_seconds(path, fps) <= seconds:
+        return False
+    if path.is_dir():
+        return True
+    with _opened(path) as (container, stream):
+        return any(True for _ in Packets(container, stream).since(seconds))
+
+
+def _of_file(path: Path, start: float) -> Iterator[Decoded]:
+    with _opened(path) as (container, stream):
+        if container.format.name.endswith(STILLS):
+            raise DamagedError(path, "is a picture or text, not a video")
+        packets, pixel_aspect = Packets(container, stream), float(stream.sample_aspect_ratio or 1)
+        for packet in chain(packets.since(start - ROUNDING), [None]):
+            frames = stream.decode(packet)
+            if (packet is not None and packet.is_corrupt) or any(f.is_corrupt for f in frames):
+                raise DamagedError(path, "is cut off or holds corrupt data")
+            for frame in frames:
+                yield Decoded(packets.time_of(frame), frame, pixel_aspect)
+
+
+def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
+    for index, path in enumerate(frame_files(folder)):
+        if (seconds := index / (excerpt.fps or FOLDER_FPS)) < excerpt.start - ROUNDING:
+            continue
+        try:
+            with _opened(path) as (container, stream):
+                if (frame := next(container.decode(stream), None)) is None or frame.is_corrupt:
+                    raise DamagedError(path, "holds no picture")
+        except DamagedError as fault:
+            raise DamagedError(folder, f"has a frame {path.name} that {fault.cause}") from None
+        yield Decoded(seconds, frame, 1.0)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    try:
+        if not (size := path.stat().st_size):
+            raise DamagedError(path, "is empty")
+        if size < (declared := declared_size(path)):
+            raise DamagedError(path, f"is cut off after {size:,} of its {declared:,} bytes")
+        # An absolute path cannot be mistaken for a protocol, nor a % in it for a numbered series.
+        plain = {"pattern_type": "none"}
+        with av.open(
+            str(path.absolute()), container_options=plain, **LENIENT_METADATA
+        ) as container:
+            stream = container.streams.best("video")
+            cover = av.stream.Disposition.attached_pic
+            if not isinstance(stream, av.VideoStream) or stream.disposition & cover:
+                raise DamagedError(path, "holds no video stream")
+            if (decoder := stream.codec_context) is None:
+                raise DamagedError(path, "is in a codec that FFmpeg cannot decode")
+            if max(decoder.width, decoder.height) > LARGEST_SIDE:
+                raise DyadflowError(
+                    f"{path} has frames of {decoder.width}x{decoder.height}, and the limit is "
+                    f"{LARGEST_SIDE} pixels a side."
+                )
+            decoder.thread_count = 1
+            decoder.options = {"err_detect": "explode"}  # or it would paint over what is broken
+            yield container, stream
+    except av.FFmpegError as error:
+        raise DamagedError(path, f"cannot be read as video: {error.strerror}") from None
+    except OSError as error:
+        raise DyadflowError(f"{path} cannot be read: {error.strerror}.") from None

@@ -1,0 +1,74 @@
+"""A video stream's packets, from the last keyframe before a given time, on one steady clock."""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import inf
+from typing import TypeAlias
+
+import av
+from av.container import InputContainer
+
+LONGEST_PAUSE = 5.0  # seconds between two frames of an MPEG stream; more is a break in its clock
+SEEK_MARGIN = 0.5  # seconds: indexes go by the order of decoding
+INDEXED = {"mov", "matroska", "avi"}  # in other formats, seeking lands only near the mark
+
+Packet: TypeAlias = "av.Packet[av.stream.Stream]"
+
+
+class Packets:
+    """Times are seconds from where a player starts."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        self._container, self._stream = container, stream
+        self._tick = float(stream.time_base or 1)
+        self._origin = (container.start_time or 0) / av.time_base
+        self.usual_gap = 1 / float(stream.guessed_rate or 30)
+        self._format, flags = container.format.name.split(",")[0], container.format.flags
+        self._may_break = bool(flags & av.format.Flags.ts_discont.value)
+        unstamped = bool(flags & av.format.Flags.no_timestamps.value)
+        # These count frames in the order of decoding, so frames get the times in rising order.
+        self._in_decoding_order = unstamped or self._format == "avi"
+        self._waiting: list[float] = []
+        self._last = -inf
+
+    def since(self, start: float) -> Iterator[Packet]:
+        """Yield what must be decoded to see the frames from `start` on."""
+        if start > SEEK_MARGIN and self._format in INDEXED:
+            mark = round((self._origin + start - SEEK_MARGIN) / self._tick)
+            self._container.seek(mark, stream=self._stream)
+        held: list[tuple[float, Packet]] = []
+        key_time = inf
+        for time, packet in self._timed():
+            if packet.is_keyframe and (time <= start or key_time == inf) and self._last == -inf:
+                held, key_time = [], time
+            if time >= key_time:  # what is shown before the keyframe needs an earlier one
+                held.append((time, packet))
+            if time >= start or packet.is_corrupt:
+                start = -inf
+                for stamp, ready in held:
+                    if self._in_decoding_order:
+                        heappush(self._waiting, stamp)
+                    yield ready
+                held = []
+
+    def time_of(self, frame: av.VideoFrame) -> float:
+        """Call it once for each decoded frame, in order."""
+        time = heappop(self._waiting) if self._waiting else self._seconds(frame.pts)
+        self._last = time if time > self._last else max(self._last + self.usual_gap, 0)
+        return self._last
+
+    def _timed(self) -> Iterator[tuple[float, Packet]]:
+        gap, shift, last = max(round(self.usual_gap / self._tick), 1), 0, None
+        for packet in self._container.demux(self._stream):
+            if not packet.size:
+                continue
+            expected = round(self._origin / self._tick) if last is None else last + gap
+            order = expected if packet.dts is None else packet.dts + shift
+            if self._may_break and last and not 0 <= (order - last) * self._tick < LONGEST_PAUSE:
+                shift, order = shift + expected - order, expected
+            last = order
+            packet.pts = order if packet.pts is None else packet.pts + shift
+            yield self._seconds(order if self._in_decoding_order else packet.pts), packet
+
+    def _seconds(self, stamp: int | None) -> float:
+        return -inf if stamp is None else stamp * self._tick - self._origin
