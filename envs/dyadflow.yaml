@@ -16,6 +16,7 @@ dependencies:
   - numpy >=2.1
   - openpyxl >=3.1
   - pandas >=2.2
+  - pillow >=11
   - pydantic >=2.11
   - pyyaml >=6
   - rich >=14

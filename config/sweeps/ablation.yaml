@@ -10,6 +10,9 @@ sweep:
       height: 120
       fps: 15
       dis_stride: 1.5
+      dis_iterations: 8
+      dis_refinements: 2
+      flow_stride: 3
       scales: 4
       spacing: 4
       seed_every: 3
@@ -17,6 +20,7 @@ sweep:
       min_spread: 0.4
       max_spread: 24
       max_jump: 10
+    clusters: {neighbours: 8, partners: 12, eigenvectors: 5}
     descriptors:
       tunnel: 12
       orientation_scale: 1
@@ -30,8 +34,8 @@ sweep:
     model: {classifier: ridge, penalty: 0.1}
   - &k-means
     <<: *ridge
-    name: 256 k-means centres
-    dictionary: {method: k-means, atoms: 256, iterations: 4, samples: 20000, unit_length: false}
+    name: 192 k-means centres
+    dictionary: {method: k-means, atoms: 192, iterations: 4, samples: 20000, unit_length: false}
   - &residuals
     <<: *k-means
     name: pool residuals, with a square root
@@ -43,18 +47,17 @@ sweep:
     descriptors.keep_mean: true
   - &whitening
     <<: *mean
-    name: whiten fully, in 64 dimensions
+    name: whiten fully, in 48 dimensions
     dictionary.whitening: 1
-    dictionary.dimensions: 64
+    dictionary.dimensions: 48
   - &place
     <<: *whitening
     name: add the place
     dictionary.place: 0.25
   - &mirror
     <<: *place
-    name: add the mirror image
+    name: mirror the tracks that move left
     dictionary.mirror: true
-    codes.mirror: true
   - &camera
     <<: *mirror
     name: cancel camera motion

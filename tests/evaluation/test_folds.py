@@ -10,7 +10,8 @@ from dyadflow.evaluation.folds import default_protocol, final_fold, make_folds
 
 
 def clip(name, label, group="", subset="", split=""):
-    return Clip(Path(name), label, group, subset, split, name=name, key=f"key of {name}")
+    key = f"key of {name}"
+    return Clip(Path(name), label, group, subset, split, name=name, recording=key, key=key)
 
 
 GROUPED = [

@@ -88,6 +88,6 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
             raise OSError("disk full")
 
     (tmp_path / "a").write_text("old")
-    with pytest.raises(OSError, match="disk full"):
+    with pytest.raises(DyadflowError, match="a cannot be written: disk full"):
         write_half(tmp_path / "a")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

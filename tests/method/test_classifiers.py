@@ -7,10 +7,9 @@ from sklearn.svm import LinearSVC
 
 from dyadflow.method import ridge
 from dyadflow.method.calibration import fit_sharpness
-from dyadflow.method.classifier import ESTIMATORS, Classifier
 from dyadflow.method.kernel_ridge import KernelRidge
 from dyadflow.method.mi_svm import MISVM
-from dyadflow.method.training import Training, train_classifier
+from dyadflow.method.training import ESTIMATORS, Training, train_classifier
 from dyadflow.parameters import ModelParameters
 from scenes import planted_bags
 
@@ -82,15 +81,16 @@ def test_confidence_matches_accuracy_on_new_clips_though_training_is_fitted_perf
     classifier = train_classifier(Training(bags, labels, [""] * 180), parameters, seed=0)
     new, truth = blobs([200] * 3, 400, seed=1, apart=apart)
     confidence = np.mean([max(classifier.probabilities(bag, 100).values()) for bag in new])
-    assert classifier.estimator.score(bags, labels) == 1
-    assert confidence == pytest.approx(classifier.estimator.score(new, truth), abs=0.1)
+    assert (classifier.confidences(bags).argmax(axis=1) == labels.astype(int)).all()
+    hits = classifier.confidences(new).argmax(axis=1) == truth.astype(int)
+    assert confidence == pytest.approx(hits.mean(), abs=0.1)
 
 
 @pytest.mark.parametrize("groups", [[""] * 18, list("xxxxxxyyyyyyzzzzzz")], ids=["none", "three"])
 def test_candidates_are_chosen_by_inner_folds(groups):
     parameters = ModelParameters(width=[1e-9, 1], penalty=[0.1, 1e6])
     chosen = train_classifier(Training(*planted_bags(18, seed=0), groups), parameters, seed=0)
-    assert (chosen.estimator.width, chosen.estimator.penalty) == (1, 0.1)
+    assert (chosen.settings["width"], chosen.settings["penalty"]) == (1, 0.1)
 
 
 @pytest.mark.parametrize("telling", ["first", "last"])
@@ -111,5 +111,4 @@ def test_tiny_training_sets_and_empty_bags_give_probabilities(kind, count):
     classifier = train_classifier(training, ModelParameters(classifier=kind), seed=0)
     shares = classifier.probabilities(bags[0], 100)
     assert (list(shares), sum(shares.values())) == (["a", "b", "c"], pytest.approx(1))
-    assert Classifier.from_plain(classifier.to_plain()).probabilities(bags[0], 100) == shares
     assert max(classifier.probabilities(empty, 0).values()) < 0.34

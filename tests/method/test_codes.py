@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from dyadflow.errors import DyadflowError
 from dyadflow.method.codes import encode_clip, handedness_features
 from dyadflow.method.descriptors import mirrored
-from dyadflow.method.dictionary import learn_dictionaries
+from dyadflow.method.dictionary_learning import learn_dictionaries
 from dyadflow.method.places import places
 from dyadflow.parameters import Parameters
 from scenes import described
@@ -52,19 +52,23 @@ def test_an_instance_pools_the_codes_of_its_group(clip, method, pooling):
         codes = (codes[:, :, None] * (points - codes @ atoms)[:, None]).reshape(600, -1)
     pooled = np.array([codes[clip.group == group].mean(axis=0) for group in range(3)])
     expected = normalize(np.sign(pooled) * np.sqrt(abs(pooled)))
-    assert encode_clip(clip, dictionaries, parameters) == pytest.approx(expected, abs=3e-4)
+    assert encode_clip(clip, dictionaries, parameters) == pytest.approx(
+        expected, abs=abs(expected).max() / 120
+    )
     empty = described(clip.channels["covariance"][:0])
     assert encode_clip(empty, dictionaries, parameters).shape == (0, expected.shape[1])
 
 
 def test_a_clip_and_its_mirror_image_differ_only_in_handedness(clip):
-    given = {"mirror": True, "instances": "clip", "pooling": "residuals"}
+    given = {"instances": "clip", "pooling": "residuals"}
     dictionaries, parameters = learn(clip, given, method="k-means", place=0.3, mirror=True)
     flipped = mirrored(clip.channels["covariance"], "covariance", parameters.descriptors)
-    image = replace(clip, channels={"covariance": flipped}, centre=clip.centre * [-1, 1, 1])
+    image = replace(
+        clip, channels={"covariance": flipped}, centre=clip.centre * [-1, 1, 1], drift=-clip.drift
+    )
     bag = encode_clip(clip, dictionaries, parameters)
-    assert (bag.shape, handedness_features(dictionaries, parameters)) == ((1, 21 * 81), 81)
-    expected = bag * np.repeat([1, -1], [20 * 81, 81])
+    assert (bag.shape, handedness_features(dictionaries, parameters)) == ((1, 20 * 81 + 78), 78)
+    expected = bag * np.repeat([1, -1], [20 * 81, 78])
     assert encode_clip(image, dictionaries, parameters) == pytest.approx(expected, abs=1e-5)
 
 

@@ -1,13 +1,14 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 import pytest
 from scipy import linalg
 
-from dyadflow.method.covariances import log_euclidean
 from dyadflow.method.descriptors import describe_tracks, mirrored
 from dyadflow.method.flow_field import Flow
+from dyadflow.method.logarithm import log_euclidean
 from dyadflow.method.pixel_features import pixel_features
 from dyadflow.method.pyramid import pyramid
 from dyadflow.parameters import DescriptorParameters
@@ -68,7 +69,8 @@ def plain_histogram(x, y, least=None):
 
 def describe(frames, flows, tracks, **settings):
     groups, parameters = np.zeros(len(tracks), int), DescriptorParameters(**settings)
-    return describe_tracks(frames, map(Flow, flows), tracks, groups, parameters).channels
+    with patch("dyadflow.method.descriptors.rounded", lambda exact, axis: exact):
+        return describe_tracks(frames, map(Flow, flows), tracks, groups, parameters).channels
 
 
 def scene(mean_flow):

@@ -54,6 +54,9 @@ class TrajectoryParameters(Section):
     fps: MaybeNumber = Field(default=None, gt=0)
     flow: Literal["dis", "farneback"] = "dis"
     dis_stride: Number = Field(default=3, ge=1, le=16)
+    dis_iterations: Whole = Field(default=16, ge=1, le=100)
+    dis_refinements: Whole = Field(default=5, ge=0, le=100)
+    flow_stride: MaybeNumber = Field(default=None, ge=1, le=16)
     cancel_camera: bool = False
     detector: Literal["dense", "interest-points"] = "dense"
     scales: Whole = Field(default=8, ge=1, le=16)
@@ -108,7 +111,6 @@ class CodeParameters(Section):
     instances: Literal["groups", "clip"] = "groups"
     pooling: Literal["mean", "residuals"] = "mean"
     power: Number = Field(default=1, gt=0, le=1)
-    mirror: bool = False
 
 
 class ModelParameters(Section):

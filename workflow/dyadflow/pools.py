@@ -1,21 +1,55 @@
 """Worker processes that keep to one thread each, so that N of them use N cores."""
 
+import signal
 import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from typing import TypeVar
 
-from loky import ProcessPoolExecutor
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
-ONE_THREAD = dict.fromkeys(
-    (
-        *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"),
-        *("NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"),
-    ),
-    "1",
-)
+from dyadflow.errors import DyadflowError
+from dyadflow.threads import ONE_THREAD
+
 IDLE_SECONDS = 60  # after which a worker leaves, also one whose run was killed
+TASKS_A_WORKER = 3  # that wait their turn; more would only take memory
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
 
 # loky replaces a worker that has grown or was idle, and warns of it although no job is lost.
 warnings.filterwarnings("ignore", "A worker", module="loky")
 
 
 def new_pool(workers: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(max_workers=workers, env=ONE_THREAD, timeout=IDLE_SECONDS)
+    """On Ctrl-C its workers end at once, with no traceback."""
+    return ProcessPoolExecutor(
+        max_workers=workers,
+        env=ONE_THREAD,
+        timeout=IDLE_SECONDS,
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def mapped(
+    function: Callable[[Task], Answer], tasks: Iterable[Task], workers: int
+) -> Iterator[Answer]:
+    """Yield the answers in order. With fewer than two workers, this process does the work."""
+    if workers < 2:
+        yield from map(function, tasks)
+        return
+    pool = new_pool(workers)
+    running: deque[Future[Answer]] = deque()
+    try:
+        for task in tasks:
+            running.append(pool.submit(function, task))
+            while running and (running[0].done() or len(running) > TASKS_A_WORKER * workers):
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise DyadflowError("A worker died, perhaps for lack of memory.") from None
+    finally:
+        pool.shutdown(kill_workers=True)

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dyadflow import load_model
+from dyadflow.cli.common import check_outputs, excerpt_of, given, print_table, progress_bar
+from dyadflow.cli.options import PAIR_SETTINGS
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.excerpt import Excerpt
 from dyadflow.storage.atomic import atomic_csv
 from dyadflow.storage.tables import TABLE_SUFFIXES, write_csv
 
@@ -17,24 +20,25 @@ if TYPE_CHECKING:
 
 
 def predict(
-    path: Path,
-    inputs: Sequence[Path],
-    output: Path | None,
-    episodes: Path | None,
-    settings: dict[str, Any],
+    path: Path, inputs: Sequence[Path], output: Path | None, episodes: Path | None, **options: Any
 ) -> None:
-    taken = [one.resolve() for one in (path, *inputs)]
-    for target in filter(None, (output, episodes)):
-        if target.resolve() in taken or target.suffix.lower() != ".csv":
-            raise DyadflowError(f"{target} will not be written: name a .csv file of its own.")
-        taken.append(target.resolve())
+    check_outputs([output, episodes], ".csv", [path, *inputs])
     model: Any = load_model(path)
-    if not hasattr(model, "dictionaries"):
-        _of_people(model.with_settings(**settings), inputs, output, episodes)
-    elif episodes or settings:
-        raise DyadflowError(f"{path} is a model of videos, which takes no option but --output.")
+    of_pairs = given(**{key: options.pop(key) for key in PAIR_SETTINGS})
+    if model.input == "videos":
+        _refuse(path, model.input, of_pairs | given(episodes=episodes))
+        _of_videos(model, inputs, excerpt_of(**options), output)
     else:
-        _of_videos(model, inputs, output)
+        of_pairs |= given(fps=options.pop("fps"))
+        _refuse(path, model.input, given(**options))
+        _of_people(model.with_settings(**of_pairs), inputs, output, episodes)
+
+
+def _refuse(path: Path, kind: str, options: dict[str, Any]) -> None:
+    for name in options:
+        raise DyadflowError(
+            f"{path} is a model of {kind}, which takes no --{name.replace('_', '-')}."
+        )
 
 
 def _of_people(
@@ -67,32 +71,27 @@ def _of_people(
             write_parts(file, [timeline.episodes()])
 
 
-def _of_videos(model: "VideoModel", inputs: Sequence[Path], output: Path | None) -> None:
-    from rich.console import Console
-    from rich.progress import track
-    from rich.table import Column, Table
-
+def _of_videos(
+    model: "VideoModel", inputs: Sequence[Path], excerpt: Excerpt, output: Path | None
+) -> None:
     from dyadflow.models.videos import videos_in
 
-    videos, console = videos_in(inputs), Console(stderr=True)
-    rows, faults = [], []
-    answers, quiet = model.attempt(videos), not console.is_terminal
-    for one in track(answers, "", len(videos), console=console, transient=True, disable=quiet):
-        if isinstance(one, DyadflowError):
-            faults.append(str(one))
-            continue
-        rows.append([str(one.path), one.label, *(round(x, 6) for x in one.scores.values())])
-        if not one.tracks:
-            print(f"{one.path} has no motion to go by; its label is a guess.", file=sys.stderr)
+    videos, labelled, faults = videos_in(inputs), [], []
+    with progress_bar() as bar:
+        for one in bar.track(model.attempt(videos, excerpt), len(videos), description=""):
+            if isinstance(one, DyadflowError):
+                faults.append(str(one))
+            else:
+                labelled.append(one)
 
     labels = model.classifier.labels
     if output:
+        rows = [(str(p.path), p.label, *(round(x, 6) for x in p.scores.values())) for p in labelled]
         write_csv(output, ["path", "label", *(f"score_{label}" for label in labels)], rows)
-    elif rows:
-        scores = (Column(label, justify="right") for label in labels)
-        table = Table("path", "label", *scores, box=None, pad_edge=False)
-        for path, label, *shares in rows:
-            table.add_row(str(path), str(label), *(f"{share:.2f}" for share in shares))
-        Console(markup=False, emoji=False, highlight=False, width=10_000).print(table)
+    elif labelled:
+        shown = ((str(p.path), p.label, *(f"{x:.2f}" for x in p.scores.values())) for p in labelled)
+        print_table(["path", "label", *labels], shown, left=[0, 1])
+    for guess in (one for one in labelled if one.is_guess):
+        print(f"{guess.path} has little or no motion, so its label is a guess.", file=sys.stderr)
     if faults:
         raise DyadflowError(listed("These were left out:", faults, most=len(faults)))

@@ -8,10 +8,9 @@ from scipy import sparse
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.described import Described
 from dyadflow.method.descriptors import mirrored
-from dyadflow.method.dictionary import Dictionary, signals, unit_rows
+from dyadflow.method.dictionary import Dictionary, as_coded, signals, unit_rows
 from dyadflow.method.k_means import nearest_centre
 from dyadflow.method.omp import omp
-from dyadflow.method.places import MIRROR, places
 from dyadflow.method.rounding import rounded
 from dyadflow.parameters import Parameters
 
@@ -23,8 +22,8 @@ def encode_clip(
 ) -> Floats:
     """Return (instances, features): the channels' pooled codes, together of unit length.
 
-    Pooling the mirror image in forgets left and right. So the handedness then follows: how the
-    instance's mean descriptor differs from its image's.
+    With `mirror` the codes know no left and right. So the handedness then follows: how the
+    instance's mean descriptor differs from its mirror image.
     """
     sums, handedness = _sums(clip, instance_of_tracks(clip, parameters), dictionaries, parameters)
     power = parameters.codes.power
@@ -46,7 +45,9 @@ def shares_of_groups(
 
 def handedness_features(dictionaries: Mapping[str, Dictionary], parameters: Parameters) -> int:
     """Return how many of a bag's last features are its handedness."""
-    return parameters.codes.mirror * sum(one.atoms.shape[1] for one in dictionaries.values())
+    return parameters.dictionary.mirror * sum(
+        one.whitening.shape[1] for one in dictionaries.values()
+    )
 
 
 def instance_of_tracks(clip: Described, parameters: Parameters) -> Ints:
@@ -57,19 +58,16 @@ def _sums(
     clip: Described, owners: Ints, dictionaries: Mapping[str, Dictionary], parameters: Parameters
 ) -> tuple[list[Floats], list[Floats]]:
     """Return, by channel, the sums of the codes and of the handedness of each owner's tracks."""
-    where, given = places(clip), parameters.dictionary
+    (channels, where), given = as_coded(clip, parameters), parameters.dictionary
     members = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
     sums, handedness = [], []
     for channel, dictionary in dictionaries.items():
-        descriptors, mean, whitening = clip.channels[channel], dictionary.mean, dictionary.whitening
-        points = signals(descriptors, where, mean, whitening, given)
+        points = signals(channels[channel], where, dictionary.mean, dictionary.whitening, given)
         sums.append(_pool(points, owners, dictionary.atoms, parameters))
-        if parameters.codes.mirror:
-            # Mirroring the mean and the whitening does the same as mirroring every descriptor.
-            flipped = mirrored(np.vstack([mean, whitening.T]), channel, parameters.descriptors)
-            image = signals(descriptors, where * MIRROR, flipped[0], flipped[1:].T, given)
-            sums[-1] += _pool(image, owners, dictionary.atoms, parameters)
-            handedness.append(members @ points - members @ image)
+        if given.mirror:
+            totals = members @ clip.channels[channel]
+            lopsided = totals - mirrored(totals, channel, parameters.descriptors)
+            handedness.append(lopsided @ dictionary.whitening)
     return sums, handedness
 
 

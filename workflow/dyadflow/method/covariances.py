@@ -37,12 +37,15 @@ class Covariances:
 
     def descriptors(self, channel: str) -> Floats:
         names, given = _features_of(channel, self.parameters), self.parameters
-        which = np.array([*map(self.names.index, names), -1])
+        size = len(self.names) + 1
+        which = np.array([*map(self.names.index, names), size - 1])
         sums = self.sums if channel == "flow" else self.sums.sum(axis=1, keepdims=True)
-        sums = sums[:, :, which[:, None], which]
-        pixels = np.maximum(sums[:, :, -1:, -1:], 2)
+        lower = np.maximum.outer(which, which) * size + np.minimum.outer(which, which)
+        matrices = sums.reshape(*sums.shape[:2], size * size).take(lower, axis=2)
+        pixels = np.maximum(matrices[:, :, -1:, -1:], 2)
         scales = np.array([*(_scale_of(name, given) for name in names), 1])
-        matrices = sums / pixels * np.outer(scales, scales)  # [[C + m m', m], [m', 1]]
+        matrices *= np.outer(scales, scales)
+        matrices /= pixels  # [[C + m m', m], [m', 1]]
         if not given.keep_mean:
             means = matrices[..., :-1, -1:]
             matrices = (matrices[..., :-1, :-1] - means * means.mT) * pixels / (pixels - 1)
@@ -85,7 +88,7 @@ def _add_squares(
     cells: Ints,
     sums: Floats,
 ) -> None:
-    """Add each square's sums of products to those of its track's cell.
+    """Add each square's sums of products to the lower triangle of its track's cell.
 
     The products are taken about the square's own mean: raw single-precision moments would cancel.
     """
@@ -114,6 +117,6 @@ def _add_squares(
                 scatter = np.float32(0)
                 for pixel in range(area):
                     scatter += square[i, pixel] * square[j, pixel]
-                total[i, j] = total[j, i] = total[i, j] + scatter + means[i] * means[j] * area
-            total[i, count] = total[count, i] = total[i, count] + means[i] * area
+                total[i, j] += scatter + means[i] * means[j] * area
+            total[count, i] += means[i] * area
         total[count, count] += area

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dyadflow.arrays import Floats, Ints
+from dyadflow.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,14 @@ class Described:
     """(tracks,): its motion group."""
     centre: Floats
     """(tracks, 3): its mean x and y in pixels, and its middle frame."""
+    drift: Floats
+    """(tracks,): how far it moves to the right by itself, in pixels of its scale."""
     frame_height: int
 
     def __len__(self) -> int:
         return len(self.track)
+
+    def __getitem__(self, which: Ints | Mask) -> "Described":
+        channels = {name: descriptors[which] for name, descriptors in self.channels.items()}
+        of_tracks = self.track[which], self.group[which], self.centre[which], self.drift[which]
+        return Described(channels, *of_tracks, self.frame_height)

@@ -31,15 +31,16 @@ def describe_tracks(
     }
     sums = {kind: kind(len(tracks), parameters) for kind in set(kinds.values())}
     side, cells = parameters.tunnel, parameters.time_cells
+    drift = np.zeros(len(tracks), np.float32)
     for section in sections(chain([first], frames), flows, tracks, side, cells):
+        drift[section.tracks] += section.at_centres("u", side)
         for of_kind in sums.values():
             of_kind.add(section)
 
     channels: dict[str, Floats] = {
         name: rounded(sums[kind].descriptors(name), axis=0) for name, kind in kinds.items()
     }
-    centres = np.column_stack([tracks.points.mean(axis=1), tracks.start + tracks.steps / 2])
-    return Described(channels, kept, groups[kept], centres.astype(np.float32), len(first))
+    return Described(channels, kept, groups[kept], tracks.centres, drift, len(first))
 
 
 def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:

@@ -7,11 +7,9 @@ import numpy as np
 from dyadflow.arrays import Floats
 from dyadflow.errors import DyadflowError
 from dyadflow.method.described import Described
-from dyadflow.method.descriptors import mirrored
-from dyadflow.method.dictionary import Dictionary, signals
+from dyadflow.method.dictionary import Dictionary, as_coded, signals
 from dyadflow.method.k_means import k_means
 from dyadflow.method.ksvd import KSVD
-from dyadflow.method.places import MIRROR, places
 from dyadflow.parameters import DictionaryParameters, Parameters
 
 VARIANCE_FLOOR = 1e-4  # of the mean variance: whitening must not blow up directions with no data
@@ -26,8 +24,8 @@ def learn_dictionaries(
     draws = []
     for clip in clips:
         drawn = rng.permutation(len(clip))[: -(-parameters.dictionary.samples // count)]
-        arrays = {"place": places(clip), **clip.channels}
-        draws.append({name: array[drawn] for name, array in arrays.items()})
+        channels, where = as_coded(clip, parameters, drawn)
+        draws.append({"place": where, **channels})
     samples = {name: np.concatenate([draw[name] for draw in draws]) for name in draws[0]}
     where = samples.pop("place")
     if len(where) < 2:
@@ -35,10 +33,6 @@ def learn_dictionaries(
             "No motion was found in the training clips. They are still, only the camera moves, or "
             "they are no longer than one trajectory (trajectories.length frames)."
         )
-    if parameters.dictionary.mirror:
-        where[::2] *= MIRROR
-        for channel, sample in samples.items():
-            sample[::2] = mirrored(sample[::2], channel, parameters.descriptors)
     return {
         channel: _learn(sample, where, parameters.dictionary, parameters.seed)
         for channel, sample in samples.items()

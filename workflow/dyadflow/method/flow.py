@@ -21,10 +21,13 @@ def optical_flow(
 
     Vectors are whole numbers of steps that fit 16 bits, so that a cache holds them without loss.
     """
-    for_times, for_images = tee(frames)
-    times, images = (time for time, _ in for_times), (image for _, image in for_images)
-    fields = _dis(images, parameters.dis_stride) if parameters.flow == "dis" else _farneback(images)
-    for (before, after), field in zip(pairwise(times), fields, strict=True):
+    for_pairs, for_images = tee(frames)
+    images = (image for _, image in for_images)
+    fields = _dis(images, parameters) if parameters.flow == "dis" else _farneback(images)
+    for ((before, frame), (after, _)), field in zip(pairwise(for_pairs), fields, strict=True):
+        if parameters.flow_stride:
+            grid = _grid(frame, parameters.flow_stride)
+            field = np.asarray(cv2.resize(field, grid, interpolation=cv2.INTER_AREA), np.float32)
         vectors = np.rint(field * STEPS_PER_PIXEL).clip(-(2**15), 2**15 - 1) / STEPS_PER_PIXEL
         duration = round((after - before) * parameters.fps, 6) if parameters.fps else 1.0
         if parameters.cancel_camera:
@@ -33,21 +36,28 @@ def optical_flow(
             yield Flow(vectors, duration=duration)
 
 
-def _dis(frames: Iterable[Image], stride: float) -> Iterator[Floats]:
+def _dis(frames: Iterable[Image], given: TrajectoryParameters) -> Iterator[Floats]:
     dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     # The preset shrinks the frames and enlarges its result. Shrinking first saves the enlarging.
     dis.setFinestScale(0)
-    for (before, cell), (after, _) in pairwise(_shrink(frame, stride) for frame in frames):
+    dis.setGradientDescentIterations(given.dis_iterations)
+    dis.setVariationalRefinementIterations(given.dis_refinements)
+    shrunk = (_shrink(frame, given.dis_stride) for frame in frames)
+    for (before, cell), (after, _) in pairwise(shrunk):
         flow = dis.calc(before, after, None)  # type: ignore[call-overload]
         yield cv2.transform(flow, np.diag(cell))  # type: ignore[misc]
 
 
 def _shrink(frame: Image, stride: float) -> tuple[cv2.typing.MatLike, tuple[float, float]]:
     """Return the frame on the DIS grid, and the width and height of a cell in pixels."""
-    height, width = frame.shape
-    rows, columns = (max(round(side / stride), DIS_SMALLEST_GRID) for side in frame.shape)
+    (height, width), (columns, rows) = frame.shape, _grid(frame, stride, DIS_SMALLEST_GRID)
     small = cv2.resize(frame, (columns, rows), interpolation=cv2.INTER_AREA)
     return small, (width / columns, height / rows)
+
+
+def _grid(frame: Image, stride: float, least: int = 2) -> tuple[int, int]:
+    rows, columns = (max(round(side / stride), least) for side in frame.shape)
+    return columns, rows
 
 
 def _farneback(frames: Iterable[Image]) -> Iterator[Floats]:

@@ -62,7 +62,7 @@ def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters
         # A mirror turns u round too, so the gradient of u flips upside down and not sideways.
         flipped = ((0 if x == "u_x" else DIRECTIONS // 2) - np.arange(DIRECTIONS)) % DIRECTIONS
         order[part, ..., :DIRECTIONS] = order[part][..., flipped]
-    return descriptors[:, order.ravel()]
+    return descriptors.take(order.ravel(), axis=1)
 
 
 def _shape(channel: str, parameters: DescriptorParameters) -> tuple[int, ...]:

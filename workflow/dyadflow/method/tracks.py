@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from dyadflow.arrays import Floats, Ints, Mask
 
 WEEDED = -1  # the motion group of a track that belongs to none
@@ -25,6 +27,12 @@ class Tracks:
 
     def __getitem__(self, which: Ints | Mask) -> "Tracks":
         return Tracks(**{name: array[which] for name, array in vars(self).items()})
+
+    @property
+    def centres(self) -> Floats:
+        """(tracks, 3): each one's mean x and y, and its middle frame."""
+        centres = np.column_stack([self.points.mean(axis=1), self.start + self.steps / 2])
+        return centres.astype(np.float32)
 
     @property
     def steps(self) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 
 from dyadflow.arrays import Floats, Image, Ints
 from dyadflow.method.flow_field import Flow
-from dyadflow.method.pixel_features import pixel_features
+from dyadflow.method.pixel_features import FEATURES, pixel_features
 from dyadflow.method.pyramid import pyramid
 from dyadflow.method.tracks import Tracks
 
@@ -30,6 +30,11 @@ class Section:
     """(tracks, 2): x and y of each square's first pixel in the box."""
     cells: Ints
     """(tracks,): which part of its duration each track is in."""
+
+    def at_centres(self, feature: str, side: int) -> Floats:
+        """Return a feature in the middle of each square, which may lie between two columns."""
+        values, (x, y) = self.features[FEATURES.index(feature)], self.corners.T + side // 2
+        return np.asarray((values[y, x] + values[y, x - 1 + side % 2]) / 2)
 
 
 def sections(

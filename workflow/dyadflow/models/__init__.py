@@ -24,8 +24,10 @@ def load(path: Path) -> "VideoModel | PairModel":
 
             return PairModel(parameters, classifier)
         from dyadflow.method.dictionary import as_dictionaries
+        from dyadflow.method.framing import Framing
         from dyadflow.models.videos import VideoModel
 
-        return VideoModel(parameters, as_dictionaries(model["dictionary"]), classifier)
+        dictionaries, framing = as_dictionaries(model["dictionary"]), Framing(**model["framing"])
+        return VideoModel(parameters, dictionaries, classifier, framing)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DyadflowError(f"{path} is a damaged dyadflow model: {error}") from None

@@ -29,6 +29,8 @@ LONGEST_GAP = 1.0  # seconds in which a pair may be unseen without ending its ep
 
 @dataclass(frozen=True)
 class PairModel:
+    input = "people"
+
     parameters: Parameters
     classifier: Classifier
 

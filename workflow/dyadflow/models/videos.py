@@ -1,7 +1,8 @@
-"""A model of videos, applied to new clips."""
+"""A model of videos, applied to new clips and recordings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -9,19 +10,18 @@ from loky import cpu_count
 
 from dyadflow.data.folders import find_videos
 from dyadflow.errors import DyadflowError, listed
-from dyadflow.excerpt import WHOLE
-from dyadflow.method.classifier import Classifier
-from dyadflow.method.clusters import cluster_tracks
-from dyadflow.method.codes import encode_clip
-from dyadflow.method.descriptors import describe_tracks
-from dyadflow.method.dictionary import Dictionary
-from dyadflow.method.flow import optical_flow
-from dyadflow.method.trajectories import find_tracks
-from dyadflow.parameters import Parameters
-from dyadflow.pools import new_pool
+from dyadflow.excerpt import WHOLE, Excerpt
+from dyadflow.method.classifier import ENOUGH_TRACKS
+from dyadflow.method.extraction import Extracted, extract
+from dyadflow.method.recogniser import Recogniser
+from dyadflow.method.scanning.events import Event, EventRules
+from dyadflow.models.scanning import scan
+from dyadflow.pools import mapped
 from dyadflow.storage.video import read_clip
 
 VIDEOS_A_WORKER = 4  # starting one takes about as long as these
+
+Video = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -33,49 +33,74 @@ class Prediction:
     tracks: int
     """How many tracks the scores rest on. With none, they say nothing about the clip."""
 
+    @property
+    def is_guess(self) -> bool:
+        return self.tracks < ENOUGH_TRACKS
+
 
 @dataclass(frozen=True)
-class VideoModel:
-    parameters: Parameters
-    dictionaries: dict[str, Dictionary]
-    classifier: Classifier
+class Explanation(Prediction):
+    credits: list[float]
+    """What each motion group adds to the log odds of the label against the mean label."""
+    extracted: Extracted
 
-    def predict(self, videos: Iterable[str | PathLike[str]] | str | Path) -> list[Prediction]:
-        """Label each video, taken whole as one clip. A folder stands for all the videos in it."""
-        answers = list(
-            self.attempt(videos_in([videos] if isinstance(videos, str | Path) else videos))
-        )
+    @property
+    def ranking(self) -> list[int]:
+        """The groups by their credit. The first drove the decision."""
+        return sorted(range(len(self.credits)), key=lambda group: -self.credits[group])
+
+
+class VideoModel(Recogniser):
+    input = "videos"
+
+    def predict(
+        self, videos: Iterable[Video] | Video, excerpt: Excerpt = WHOLE
+    ) -> list[Prediction]:
+        """Label each video as one clip. A folder stands for all the videos in it."""
+        found = videos_in([videos] if isinstance(videos, str | PathLike) else videos)
+        answers = list(self.attempt(found, excerpt))
         if faults := [str(one) for one in answers if isinstance(one, DyadflowError)]:
             raise DyadflowError(listed("Some videos cannot be read:", faults))
         return [one for one in answers if isinstance(one, Prediction)]
 
-    def attempt(self, videos: Sequence[Path]) -> Iterator[Prediction | DyadflowError]:
+    def attempt(
+        self, videos: Sequence[Path], excerpt: Excerpt = WHOLE
+    ) -> Iterator[Prediction | DyadflowError]:
         """Yield each video's prediction, or why it has none, using all cores if that pays."""
-        if (workers := min(cpu_count(), len(videos) // VIDEOS_A_WORKER)) < 2:
-            yield from map(self._attempt, videos)
-            return
-        with new_pool(workers) as pool:
-            yield from pool.map(self._attempt, videos)
+        workers = min(cpu_count(), len(videos) // VIDEOS_A_WORKER)
+        return mapped(partial(self._attempt, excerpt), videos, workers)
 
-    def _attempt(self, video: Path) -> Prediction | DyadflowError:
+    def scan(
+        self,
+        video: Video,
+        excerpt: Excerpt = WHOLE,
+        rules: EventRules = EventRules(),  # noqa: B008
+        on_progress: Callable[[float], object] = lambda seconds: None,
+    ) -> list[Event]:
+        """Return the interactions in a recording of any length, in the order of their starts."""
+        return scan(self, Path(video), excerpt, rules, on_progress)
+
+    def explain(self, video: Video, excerpt: Excerpt = WHOLE) -> Explanation:
+        """Label one clip, and share the credit among its motion groups."""
+        prediction, extracted = self._predict(Path(video), excerpt)
+        credits = self.credits(extracted.described, prediction.label).tolist()
+        return Explanation(**vars(prediction), credits=credits, extracted=extracted)
+
+    def _attempt(self, excerpt: Excerpt, video: Path) -> Prediction | DyadflowError:
         try:
-            return self._predict(video)
+            return self._predict(video, excerpt)[0]
         except DyadflowError as fault:
             return fault
 
-    def _predict(self, video: Path) -> Prediction:
-        parameters, tracking = self.parameters, self.parameters.trajectories
-        timed = list(read_clip(video, tracking.height, tracking.fps, WHOLE))
-        frames, flows = [frame for _, frame in timed], list(optical_flow(timed, tracking))
-        tracks = find_tracks(frames, flows, tracking)
-        groups = cluster_tracks(tracks, parameters.clusters, parameters.seed)
-        clip = describe_tracks(frames, flows, tracks, groups, parameters.descriptors)
-        bag = encode_clip(clip, self.dictionaries, parameters)
-        scores = self.classifier.probabilities(bag, len(clip))
-        return Prediction(video, max(scores, key=scores.__getitem__), scores, len(clip))
+    def _predict(self, video: Path, excerpt: Excerpt) -> tuple[Prediction, Extracted]:
+        given = self.parameters.trajectories
+        clip = extract(read_clip(video, given.height, given.fps, excerpt), self.parameters)
+        scores = self.probabilities(clip.described)
+        label = max(scores, key=scores.__getitem__)
+        return Prediction(video, label, scores, len(clip.described)), clip
 
 
-def videos_in(inputs: Iterable[str | PathLike[str]]) -> list[Path]:
+def videos_in(inputs: Iterable[Video]) -> list[Path]:
     videos = []
     for path in map(Path, inputs):
         if not (found := find_videos(path) if path.is_dir() else [path]):

@@ -19,7 +19,10 @@ CACHE = RESULTS / ".cache"
 DECODER = version("av")  # decoders differ in the pixels that they give
 DOWNLOADS = CACHE / "downloads"
 
-FLOW_PARAMETERS = ("height", "fps", "flow", "dis_stride", "cancel_camera")
+FLOW_PARAMETERS = (
+    *("height", "fps", "flow", "flow_stride", "cancel_camera"),
+    *("dis_stride", "dis_iterations", "dis_refinements"),
+)
 GROUND_PARAMETERS = ("homography", "image_width", "focal_length", "person_height", "level_feet")
 CLIP_STAGES = ("flow", "trajectories", "clusters", "descriptors")
 FOLD_STAGES = ("dictionary", "codes", "model")

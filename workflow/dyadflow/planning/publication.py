@@ -86,6 +86,7 @@ class Publication:
         metrics = scores.pop("metrics.json", None)
         return contents | {
             "folder": self.folder,
+            "source": self.config.videos or self.config.people or "the synthetic demo",
             "answers": answers,
             "metrics": metrics,
             "left_out": self.left_out,

@@ -12,20 +12,21 @@ def summary(folder: Path, left_out: Sequence[Mapping[str, str]]) -> str:
     """Return the accuracy of the results in `folder`, and where they are."""
     lines = ["Trained on everything, with no evaluation."]
     if (folder / "metrics.json").exists():
-        metrics = read_metrics(folder / "metrics.json")
-        sample = metrics["sample"]
-        lines = [f"Accuracy: {_accuracy(metrics, sample)}, {metrics['protocol']}"]
-        lines += [
-            f"  {name}: {_accuracy(subset, sample)}" for name, subset in metrics["subsets"].items()
-        ]
-        if abs(metrics["balanced_accuracy"] - metrics["accuracy"]) > 0.001:
-            lines += [f"Balanced accuracy: {metrics['balanced_accuracy']:.1%}"]
-        if sweep := metrics.get("sweep"):
-            lines += _of_sweep(sweep)
-        lines += [f"Note: {note}" for note in metrics["notes"]]
+        lines = accuracy_lines(read_metrics(folder / "metrics.json"))
     if causes := [f"{one['path']} {one['cause']}." for one in left_out]:
         lines += [listed(f"Left out as damaged, {len(causes)} in all:", causes, most=5)]
     return "\n".join([*lines, f"Results: {folder.as_posix()}/"])
+
+
+def accuracy_lines(metrics: dict[str, Any]) -> list[str]:
+    sample = metrics["sample"]
+    lines = [f"Accuracy: {_accuracy(metrics, sample)}, {metrics['protocol']}"]
+    lines += [f"  {name}: {_accuracy(one, sample)}" for name, one in metrics["subsets"].items()]
+    if abs(metrics["balanced_accuracy"] - metrics["accuracy"]) > 0.001:
+        lines += [f"Balanced accuracy: {metrics['balanced_accuracy']:.1%}"]
+    if sweep := metrics.get("sweep"):
+        lines += _of_sweep(sweep)
+    return lines + [f"Note: {note}" for note in metrics["notes"]]
 
 
 def _of_sweep(sweep: dict[str, Any]) -> list[str]:

@@ -4,12 +4,12 @@ import json
 import time
 import traceback
 from collections import deque
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from loky import ProcessPoolExecutor
-from loky.process_executor import TerminatedWorkerError
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from dyadflow.errors import DyadflowError
 from dyadflow.pools import new_pool
@@ -24,8 +24,12 @@ def run_in_worker(step: str, log: Path, arguments: dict[str, Any]) -> None:
         pool = _idle_pools.pop()
     except IndexError:
         pool = new_pool(workers=1)
-    job = pool.submit(_run_logged, step, log, arguments)
-    if isinstance(job.exception(), TerminatedWorkerError):
+    try:
+        job = pool.submit(_run_logged, step, log, arguments)
+    except BrokenProcessPool:  # its worker died between two jobs
+        run_in_worker(step, log, arguments)
+        return
+    if isinstance(job.exception(), BrokenProcessPool):
         raise DyadflowError(
             f"A worker died in the {step} stage, perhaps for lack of memory. "
             "Run again to carry on, with fewer --cores if it recurs."
@@ -40,7 +44,9 @@ def _run_logged(step: str, log: Path, arguments: dict[str, Any]) -> None:
         wall, cpu = time.perf_counter(), time.process_time()
         module.run(**arguments)
     except Exception:
-        log.write_text(traceback.format_exc(), encoding="utf-8")
+        with suppress(OSError):  # such as the full disk that failed the step
+            log.write_text(traceback.format_exc(), encoding="utf-8")
         raise
     took = {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
-    log.write_text(json.dumps({"step": step, **took}) + "\n", encoding="utf-8")
+    with suppress(OSError):
+        log.write_text(json.dumps({"step": step, **took}) + "\n", encoding="utf-8")

@@ -14,15 +14,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dyadflow import __version__
 from dyadflow.method.classifier import ENOUGH_TRACKS
+from dyadflow.pictures.colours import colour
 from dyadflow.report.clip_pictures import worst_mistakes
 from dyadflow.report.people_pictures import SIZE, scenes
 
 LIBRARIES = ("snakemake", "numpy", "scipy", "scikit-learn", "numba", "av", "h5py", "pandas")
-# Okabe and Ito's, which stay apart for colour-blind readers, and then some more.
-COLOURS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#8a8a00", "#7b3fa0", "#777777", "#8c564b"),
-)
 
 
 def render_report(
@@ -38,7 +34,7 @@ def render_report(
     pages.filters["percent"] = lambda share: f"{share:.1%}"
     pages.filters["count"] = lambda number: f"{number:,}"
     pages.filters["xy"] = lambda point: f"{point.real:.1f} {point.imag:.1f}"
-    pages.globals["colour"] = lambda index: COLOURS[index % len(COLOURS)]
+    pages.globals["colour"] = colour
     versions = {"dyadflow": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES} | {"OpenCV": cv2.__version__}
     return pages.get_template("page.html").render(

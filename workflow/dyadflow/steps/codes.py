@@ -6,6 +6,7 @@ import numpy as np
 
 from dyadflow.method.codes import encode_clip, instance_of_tracks
 from dyadflow.method.dictionary import as_dictionaries
+from dyadflow.method.framing import framing_of
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 from dyadflow.storage.descriptors_file import read_descriptors
@@ -22,3 +23,4 @@ def run(output: Path, dictionary: Path, descriptors: list[Path], parameters: Par
             units = "pooled codes and then any handedness"
             hdf5.add_rounded(group, "instances", bag, None, "instance, feature", units)
             hdf5.add(group, "tracks", tracks, "instance", "count")
+            group.attrs["framing"] = np.array(framing_of(clip), float)

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from dyadflow.data.clip import Clip
 from dyadflow.method.codes import handedness_features
 from dyadflow.method.dictionary import as_dictionaries
+from dyadflow.method.framing import usual_framing
 from dyadflow.method.training import Training, train_classifier
 from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
@@ -18,7 +21,11 @@ def run(
 ) -> None:
     arrays = read_dictionary(dictionary)
     optional = handedness_features(as_dictionaries(arrays), parameters)
-    training = _read_training(codes, train)
+    with hdf5.opened(codes, "codes") as file:
+        groups = [file[clip.key] for clip in train]
+        bags = [hdf5.values(group["instances"]) for group in groups]
+        framing = usual_framing(np.array([group.attrs["framing"] for group in groups]))
+    training = Training(bags, [clip.label for clip in train], [clip.group for clip in train])
     classifier = train_classifier(training, parameters.model, parameters.seed, optional)
     write_model(
         output,
@@ -27,11 +34,6 @@ def run(
             "input": "videos",
             "dictionary": arrays,
             "classifier": vars(classifier),
+            "framing": framing._asdict(),
         },
     )
-
-
-def _read_training(codes: Path, clips: Sequence[Clip]) -> Training:
-    with hdf5.opened(codes, "codes") as file:
-        bags = [hdf5.values(file[f"{clip.key}/instances"]) for clip in clips]
-    return Training(bags, [clip.label for clip in clips], [clip.group for clip in clips])

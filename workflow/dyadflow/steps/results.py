@@ -16,6 +16,7 @@ from dyadflow.storage.scores import read_answers, write_predictions
 def run(
     folder: Path,
     config: str,
+    source: str,
     clips: Sequence[Clip],
     answers: str | None,
     metrics: str | None,
@@ -28,14 +29,14 @@ def run(
     for name in outdated:  # an earlier config's, which this one may not have
         (folder / name).unlink(missing_ok=True)
     write_text(folder / "config.yaml", config)
-    for name, source in copies.items():
+    for name, cached in copies.items():
         with atomic(folder / name) as scratch:
-            shutil.copyfile(source, scratch)
+            shutil.copyfile(cached, scratch)
     for stage, targets in links.items():
         if isinstance(targets, str):
             with hdf5.opened(Path(targets), stage) as file:
                 targets = {name: (file.filename, name) for name in file}
-        hdf5.write_links(folder / f"{stage}.h5", stage, targets)
+        hdf5.write_links(folder / f"{stage}.h5", stage, targets, source)
     if clips:
         write_clips(folder / "clip_index.csv", clips, indexed=True)
     if metrics:

@@ -15,10 +15,10 @@ from dyadflow.evaluation.contender import Contender
 from dyadflow.evaluation.folds import Protocol
 from dyadflow.evaluation.metrics import HEADLINES, report
 from dyadflow.parameters import Parameters
+from dyadflow.pictures.sweep import plot_parameters, plot_points, plot_variants
 from dyadflow.storage.metrics_file import read_metrics, write_metrics
 from dyadflow.storage.model_file import read_model
 from dyadflow.storage.scores import read_answers, write_answers
-from dyadflow.storage.sweep_plots import plot_parameters, plot_points, plot_variants
 from dyadflow.storage.tables import write_csv
 from dyadflow.sweep import as_text
 

@@ -60,11 +60,11 @@ def add_rounded(
     add(group, name, steps, dims, units).attrs["scale_factor"] = step
 
 
-def values(dataset: h5py.Dataset) -> NDArray[Any]:
+def values(dataset: h5py.Dataset, rows: slice = slice(None)) -> NDArray[Any]:
     """Return an array in its units."""
     if (step := dataset.attrs.get("scale_factor")) is None:
-        return np.asarray(dataset[()])
-    return np.asarray(dataset[()] * step)
+        return np.asarray(dataset[rows])
+    return np.asarray(dataset[rows] * step)
 
 
 def append(
@@ -111,12 +111,12 @@ def named_groups(file: h5py.File) -> dict[str, h5py.Group]:
 
 
 @contextmanager
-def opened(path: Path, stage: str) -> Iterator[h5py.File]:
-    """Open an artifact of `stage` for reading, and refuse any other file."""
+def opened(path: Path, stage: str = "") -> Iterator[h5py.File]:
+    """Open an artifact for reading, and refuse any other file, or one of another `stage`."""
     try:
         with h5py.File(path, "r", locking=False) as file:
-            if file.attrs.get("stage") != stage:
-                raise DyadflowError(f"{path} is not a dyadflow {stage} file.")
+            if "dyadflow_version" not in file.attrs or stage not in ("", file.attrs["stage"]):
+                raise DyadflowError(f"{path} is not a dyadflow {stage or 'HDF5'} file.")
             check_format_version(path, file.attrs["format_version"])
             yield file
     except (OSError, KeyError, RuntimeError) as error:
@@ -129,11 +129,13 @@ def read(path: Path, stage: str) -> dict[str, NDArray[Any]]:
         return {name: values(file[name]) for name in file}
 
 
-def write_links(path: Path, stage: str, targets: Mapping[str, tuple[str, str]]) -> None:
+def write_links(
+    path: Path, stage: str, targets: Mapping[str, tuple[str, str]], source: str
+) -> None:
     """Write a file whose groups are relative links to groups in other artifacts of `stage`."""
     with opened(Path(next(iter(targets.values()))[0]), stage) as first:
         parameters = Parameters.model_validate_json(first.attrs["parameters"])
-    with create(path, stage, parameters, source="the cache") as file:
+    with create(path, stage, parameters, source) as file:
         for name, (target, group) in targets.items():
             relative = Path(os.path.relpath(target, path.parent)).as_posix()
             file[name] = h5py.ExternalLink(relative, group)

@@ -7,12 +7,13 @@ from typing import TypeAlias
 
 import av
 from av.container import InputContainer
+from av.format import Flags
 
 LONGEST_PAUSE = 5.0  # seconds between two frames of an MPEG stream; more is a break in its clock
 SEEK_MARGIN = 0.5  # seconds: indexes go by the order of decoding
 INDEXED = {"mov", "matroska", "avi"}  # in other formats, seeking lands only near the mark
 
-Packet: TypeAlias = "av.Packet[av.stream.Stream]"
+Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
 
 class Packets:
@@ -23,9 +24,8 @@ class Packets:
         self._tick = float(stream.time_base or 1)
         self._origin = (container.start_time or 0) / av.time_base
         self.usual_gap = 1 / float(stream.guessed_rate or 30)
-        self._format, flags = container.format.name.split(",")[0], container.format.flags
-        self._may_break = bool(flags & av.format.Flags.ts_discont.value)
-        unstamped = bool(flags & av.format.Flags.no_timestamps.value)
+        self._format, flags = container.format.name.split(",")[0], Flags(container.format.flags)
+        self._may_break, unstamped = Flags.ts_discont in flags, Flags.no_timestamps in flags
         # These count frames in the order of decoding, so frames get the times in rising order.
         self._in_decoding_order = unstamped or self._format == "avi"
         self._waiting: list[float] = []
@@ -68,6 +68,8 @@ class Packets:
                 shift, order = shift + expected - order, expected
             last = order
             packet.pts = order if packet.pts is None else packet.pts + shift
+            if self._may_break and abs(packet.pts - order) * self._tick > LONGEST_PAUSE:
+                packet.pts = order + gap  # FFmpeg has guessed it from beyond the break
             yield self._seconds(order if self._in_decoding_order else packet.pts), packet
 
     def _seconds(self, stamp: int | None) -> float:

@@ -109,7 +109,7 @@ class _View:
         plain = self.reformatter.reformat(
             frame, width, height, self.format, interpolation="AREA", threads=1
         )
-        image = np.rot90(plain.to_ndarray(), self.turns)
+        image = np.rot90(np.asarray(plain.to_ndarray(), np.uint8), self.turns)
         return (
             scaled(image, self.crop, self.size)
             if self.crop

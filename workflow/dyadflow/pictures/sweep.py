@@ -1,6 +1,5 @@
 """Pictures of a sweep's table."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -11,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from dyadflow.storage.atomic import atomic
+from dyadflow.pictures.figures import save
 
 MOST_ROWS = 40
 PANELS_A_ROW = 4
@@ -38,7 +37,7 @@ def plot_points(path: Path, rows: Rows, chosen_in_fold: float) -> None:
     some = f" of the best {len(shown)} of {len(rows)} points" if len(shown) < len(rows) else ""
     axes.set_xlabel(f"Cross-validated accuracy{some}")
     figure.legend(loc="outside upper right", ncols=3, frameon=False)
-    _save(figure, path)
+    save(figure, path)
 
 
 def plot_parameters(path: Path, rows: Rows, parameters: Sequence[str]) -> None:
@@ -62,7 +61,7 @@ def plot_parameters(path: Path, rows: Rows, parameters: Sequence[str]) -> None:
     figure.legend(
         panels[0].lines, ["point", "mean"], loc="outside upper right", ncols=2, frameon=False
     )
-    _save(figure, path)
+    save(figure, path)
 
 
 def plot_variants(path: Path, rows: Rows, variants: Sequence[str]) -> None:
@@ -79,12 +78,4 @@ def plot_variants(path: Path, rows: Rows, variants: Sequence[str]) -> None:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", alpha=0.3)
     figure.legend(axes.lines, ["seed", "mean"], loc="outside upper right", ncols=2, frameon=False)
-    _save(figure, path)
-
-
-def _save(figure: Figure, path: Path) -> None:
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
-    with atomic(path) as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks shows as a box
-        figure.savefig(scratch, dpi=120)
+    save(figure, path)

@@ -1,0 +1,86 @@
+"""Event F1 of `scan` on recordings stitched from UT clips of sequences that the model never saw.
+
+    python benchmarks/scan_accuracy.py UT_FOLDER BACKGROUND_FOLDER [--seed 0] [--keep FOLDER]
+
+The background clips are named {index}_{sequence}_6.avi, and show no interaction.
+"""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from stitching import HEIGHT, Layout, stitch
+
+from dyadflow import load_model
+from dyadflow.data.clip import Clip
+from dyadflow.data.sheet import write_clips
+from dyadflow.data.sources import find_clips
+from dyadflow.method.scanning.events import Event, EventRules
+from dyadflow.models.videos import VideoModel
+
+NONE = "none"
+LAYOUTS = {
+    "full height, cuts": Layout((HEIGHT, HEIGHT)),
+    "full height, dissolves": Layout((HEIGHT, HEIGHT), dissolves=True),
+    "120 to 320 lines, anywhere": Layout((120, 320)),
+    "two at once, 120 to 240 lines": Layout((120, 240), lanes=2),
+}
+
+
+def count_hits(found: Sequence[Event], truth: Sequence[Event]) -> int:
+    """Match events one to one: the same label, boxes that meet, and half their time in common."""
+    unmatched = list(truth)
+    for event in sorted(found, key=lambda event: -event.score):
+        for true in unmatched:
+            shared = min(event.end, true.end) - max(event.start, true.start)
+            either = max(event.end, true.end) - min(event.start, true.start)
+            if event.label == true.label and event.box.overlaps(true.box) and shared >= either / 2:
+                unmatched.remove(true)
+                break
+    return len(truth) - len(unmatched)
+
+
+def trained(folder: Path, name: str, clips: Sequence[Clip]) -> VideoModel:
+    write_clips(folder / f"{name}.csv", clips)
+    command = [str(Path(sys.executable).with_name("dyadflow")), "run", "--config", "protocol=none"]
+    subprocess.run([*command, f"videos={name}.csv"], cwd=folder, check=True, capture_output=True)
+    model = load_model(folder / "results" / name / "model.pkl")
+    assert isinstance(model, VideoModel)
+    return model
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ut", type=Path)
+    parser.add_argument("background", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep", type=Path, help="a folder for the models and recordings")
+    options = parser.parse_args()
+    clips = [Clip(c.path, c.label, c.group) for c in find_clips(options.ut.resolve())]
+    for path in sorted(options.background.resolve().rglob("*.avi")):
+        clips.append(Clip(path, NONE, f"sequence{int(path.name.split('_')[1]):02}"))
+
+    counts = {name: np.zeros(3, int) for name in LAYOUTS}
+    with TemporaryDirectory() as scratch:
+        (folder := options.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        for half in range(2):
+            tested = [clip for clip in clips if int(clip.group[-2:]) % 2 == half]
+            model = trained(folder, f"half{half}", [clip for clip in clips if clip not in tested])
+            for number, (name, layout) in enumerate(LAYOUTS.items()):
+                video = folder / f"half{half}_{number}.mp4"
+                truth = [e for e in stitch(video, tested, layout, options.seed) if e.label != NONE]
+                found = model.scan(video, rules=EventRules(background=[NONE]))
+                counts[name] += count_hits(found, truth), len(found), len(truth)
+    print(f"{'':32}{'events':>8}{'precision':>11}{'recall':>8}{'F1':>6}")
+    for name, (hits, said, true) in counts.items():
+        print(
+            f"{name:32}{true:8}{hits / said:11.2f}{hits / true:8.2f}{2 * hits / (said + true):6.2f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

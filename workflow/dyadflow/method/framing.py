@@ -1,0 +1,29 @@
+"""How the training clips frame an interaction, which a search of longer footage has to imitate."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dyadflow.arrays import Floats
+from dyadflow.method.described import Described
+
+STRAYS = 0.02  # of the tracks, on either side
+
+
+class Framing(NamedTuple):
+    frames: float
+    """How many working frames lie between the middles of the first and the last tracks."""
+    height: float
+    """How much of the frame's height the motion takes up."""
+
+
+def framing_of(clip: Described) -> Framing:
+    """Return NaN for a clip with no tracks."""
+    if not len(clip):
+        return Framing(np.nan, np.nan)
+    down, frames = np.ptp(np.quantile(clip.centre[:, 1:], [STRAYS, 1 - STRAYS], axis=0), axis=0)
+    return Framing(frames, down / clip.frame_height)
+
+
+def usual_framing(framings: Floats) -> Framing:
+    return Framing(*np.nanmedian(framings, axis=0).tolist())

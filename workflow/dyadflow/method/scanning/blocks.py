@@ -1,0 +1,74 @@
+"""Divide a stream of frames into blocks that fit in memory and hold no cut between shots."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from dyadflow.arrays import Image
+from dyadflow.excerpt import Box
+from dyadflow.method.pyramid import scaled, working_size
+
+MOST_FRAMES = 360
+MOST_PIXELS = 200_000_000
+SKETCH_LINES = 160
+STARK = 16  # grey levels
+LEAST_CUT = 0.01  # of the frame changes starkly at a cut,
+CUT_CONTRAST = 2.5  # which is this many times as much as in any frame near it
+NEAR = 3  # frames
+LULL = 9  # frames
+
+
+@dataclass(frozen=True)
+class Block:
+    shot: int
+    times: list[float]
+    frames: list[Image]
+    sketches: list[Image]
+    """The frames, small enough for the search for motion to be quick and free of noise."""
+
+
+def blocks(timed: Iterable[tuple[float, Image]]) -> Iterator[Block]:
+    times: list[float] = []
+    frames: list[Image] = []
+    sketches: list[Image] = []
+    changes: list[float] = []  # from the frame before
+    shot = 0
+
+    def take(count: int) -> Block:
+        block = Block(shot, times[:count], frames[:count], sketches[:count])
+        del times[:count], frames[:count], sketches[:count], changes[:count]
+        return block
+
+    for time, frame in timed:
+        sketch = _sketch(frame)
+        stark = cv2.absdiff(sketch, sketches[-1] if sketches else sketch) > STARK
+        changes.append(np.count_nonzero(stark) / stark.size)
+        times.append(time)
+        frames.append(frame)
+        sketches.append(sketch)
+        if _is_cut(changes[-2 * NEAR - 1 :]):
+            yield take(len(frames) - NEAR - 1)
+            shot += 1
+        elif len(frames) >= min(MOST_FRAMES, max(MOST_PIXELS // frame.size, 4 * LULL)):
+            half = len(frames) // 2
+            yield take(half + int(uniform_filter1d(changes, LULL)[half:-NEAR].argmin()))
+    if frames:
+        yield take(len(frames))
+
+
+def _sketch(frame: Image) -> Image:
+    height, width = frame.shape
+    return scaled(
+        frame, Box(0, 0, width, height), working_size(width, height, min(SKETCH_LINES, height))
+    )
+
+
+def _is_cut(changes: list[float]) -> bool:
+    """Tell whether the middle one of some frames starts a new shot."""
+    if len(changes) <= 2 * NEAR:
+        return False
+    around = max(changes[:NEAR] + changes[NEAR + 1 :])
+    return changes[NEAR] > max(LEAST_CUT, CUT_CONTRAST * around)
