@@ -8,14 +8,16 @@ The background clips are named {index}_{sequence}_6.avi, and show no interaction
 import argparse
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from stitching import HEIGHT, Layout, stitch
+from stitching import HEIGHT, Layout, arranged, stitch
 
 from dyadflow import load_model
+from dyadflow.arrays import Ints
 from dyadflow.data.clip import Clip
 from dyadflow.data.sheet import write_clips
 from dyadflow.data.sources import find_clips
@@ -58,23 +60,35 @@ def main() -> None:
     parser.add_argument("ut", type=Path)
     parser.add_argument("background", type=Path)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--keep", type=Path, help="a folder for the models and recordings")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep what it makes")
     options = parser.parse_args()
     clips = [Clip(c.path, c.label, c.group) for c in find_clips(options.ut.resolve())]
     for path in sorted(options.background.resolve().rglob("*.avi")):
         clips.append(Clip(path, NONE, f"sequence{int(path.name.split('_')[1]):02}"))
 
-    counts = {name: np.zeros(3, int) for name in LAYOUTS}
+    counts: defaultdict[str, Ints] = defaultdict(lambda: np.zeros(3, int))
     with TemporaryDirectory() as scratch:
         (folder := options.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
         for half in range(2):
             tested = [clip for clip in clips if int(clip.group[-2:]) % 2 == half]
-            model = trained(folder, f"half{half}", [clip for clip in clips if clip not in tested])
+            training = [clip for clip in clips if clip not in tested]
+            model = trained(folder, f"half{half}", training)
             for number, (name, layout) in enumerate(LAYOUTS.items()):
-                video = folder / f"half{half}_{number}.mp4"
-                truth = [e for e in stitch(video, tested, layout, options.seed) if e.label != NONE]
+                video = folder / f"seed{options.seed}_half{half}_layout{number}.mp4"
+                lanes = arranged(tested, layout, options.seed)
+                truth = [event for lane in lanes for _, event in lane if event.label != NONE]
+                if not video.exists():
+                    stitch(video, lanes, layout.dissolves)
                 found = model.scan(video, rules=EventRules(background=[NONE]))
                 counts[name] += count_hits(found, truth), len(found), len(truth)
+                if number == 0:
+                    unaware = [clip for clip in training if clip.label != NONE]
+                    found = trained(folder, f"plain{half}", unaware).scan(video)
+                    counts["the same, no background label"] += (
+                        count_hits(found, truth),
+                        len(found),
+                        len(truth),
+                    )
     print(f"{'':32}{'events':>8}{'precision':>11}{'recall':>8}{'F1':>6}")
     for name, (hits, said, true) in counts.items():
         print(

@@ -11,8 +11,9 @@ import numpy as np
 from dyadflow.arrays import Image
 from dyadflow.data.clip import Clip
 from dyadflow.excerpt import Box
+from dyadflow.method.pyramid import scaled
 from dyadflow.method.scanning.events import Event
-from dyadflow.storage.video import read_timed_frames, write_video
+from dyadflow.storage.video import read_frames, read_timed_frames, write_video
 
 WIDTH, HEIGHT, FPS = 720, 480, 30
 DISSOLVE = 15  # frames
@@ -23,52 +24,52 @@ class Layout:
     heights: tuple[int, int]
     """Each clip gets a height in this range, and a random place."""
     lanes: int = 1
-    """How many series of clips play side by side."""
+    """How many clips start together, side by side. One that ends first stands still."""
     dissolves: bool = False
     """In place of cuts, which give away where an event starts."""
 
 
-def stitch(path: Path, clips: Sequence[Clip], layout: Layout, seed: int) -> list[Event]:
-    """Write the recording, and return an event for each clip."""
-    rng, width = np.random.default_rng(seed), WIDTH // layout.lanes
-    events: list[Event] = []
-    shuffled = [clips[index] for index in rng.permutation(len(clips))]
-    lanes = [
-        _lane(
-            shuffled[lane :: layout.lanes], Box(lane * width, 0, width, HEIGHT), layout, rng, events
-        )
-        for lane in range(layout.lanes)
-    ]
-    frames = zip_longest(*lanes, fillvalue=_ground(width))
-    write_video(path, (np.hstack(parts) for parts in frames), FPS)
-    return events
+Lane = list[tuple[Clip, Event]]
 
 
-def _lane(
-    clips: Sequence[Clip], lane: Box, layout: Layout, rng: np.random.Generator, events: list[Event]
-) -> Iterator[Image]:
-    count, last, ground = 0, None, _ground(lane.width)
-    for clip in clips:
-        frames = [frame for _, frame in read_timed_frames(clip.path, colour=True)]
-        rows, columns, _ = frames[0].shape
-        zoom = min(rng.uniform(*layout.heights) / rows, lane.width / columns)
+def arranged(clips: Sequence[Clip], layout: Layout, seed: int) -> list[Lane]:
+    """Give each clip, in a random order, its time and its place."""
+    rng, room = np.random.default_rng(seed), WIDTH // layout.lanes
+    lanes: list[Lane] = [[] for _ in range(layout.lanes)]
+    for number, index in enumerate(rng.permutation(len(clips))):
+        clip, side = clips[index], number % layout.lanes
+        frames = list(read_frames(clip.path))
+        rows, columns = frames[0].shape
+        zoom = min(rng.uniform(*layout.heights) / rows, room / columns)
         width, height = round(columns * zoom), round(rows * zoom)
-        x, y = rng.integers([lane.width - width + 1, HEIGHT - height + 1]).tolist()
-        start = count
-        for index, frame in enumerate(frames):
-            canvas = ground.copy()
-            canvas[y : y + height, x : x + width] = cv2.resize(
-                frame, (width, height), interpolation=cv2.INTER_AREA
-            )
-            if layout.dissolves and last is not None and index < DISSOLVE:
+        x, y = rng.integers([room - width + 1, HEIGHT - height + 1]).tolist()
+        if side == 0:
+            start = max((lane[-1][1].end for lane in lanes if lane), default=0)
+        box = Box(side * room + x, y, width, height)
+        lanes[side].append((clip, Event(start, start + len(frames) / FPS, clip.label, 1, box)))
+    return lanes
+
+
+def stitch(path: Path, lanes: Sequence[Lane], dissolves: bool = False) -> None:
+    ground = _ground(WIDTH // len(lanes))
+    frames = zip_longest(*(_frames(lane, ground, dissolves) for lane in lanes), fillvalue=ground)
+    write_video(path, (np.hstack(parts) for parts in frames), FPS)
+
+
+def _frames(lane: Lane, ground: Image, dissolves: bool) -> Iterator[Image]:
+    canvas, count = ground, 0
+    for clip, event in lane:
+        yield from [canvas] * (round(event.start * FPS) - count)
+        count = round(event.end * FPS)
+        last, (x, y, width, height) = canvas, event.box
+        x %= ground.shape[1]
+        for index, (_, frame) in enumerate(read_timed_frames(clip.path, colour=True)):
+            canvas, whole = ground.copy(), Box(0, 0, frame.shape[1], frame.shape[0])
+            canvas[y : y + height, x : x + width] = scaled(frame, whole, (width, height))
+            if dissolves and index < DISSOLVE:
                 share = (index + 1) / (DISSOLVE + 1)
                 canvas = np.asarray(cv2.addWeighted(canvas, share, last, 1 - share, 0), np.uint8)
-            count += 1
             yield canvas
-        last = canvas
-        events.append(
-            Event(start / FPS, count / FPS, clip.label, 1, Box(lane.x + x, y, width, height))
-        )
 
 
 def _ground(width: int) -> Image:

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from dyadflow.data.clip import Clip
+from dyadflow.data.recordings import grouped_by_recording
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.folds import default_protocol, final_fold, make_folds
+from dyadflow.excerpt import Box, Excerpt
 
 
 def clip(name, label, group="", subset="", split=""):
@@ -107,3 +109,37 @@ def test_one_class_or_one_video_with_two_labels_is_refused():
         final_fold(UNGROUPED[:10])
     with pytest.raises(DyadflowError, match="several labels"):
         final_fold([*UNGROUPED, replace(UNGROUPED[0], label="b")])
+
+
+def cut(recording, start, label, end=None, crop=None, group=""):
+    excerpt = Excerpt(start, end or start + 2, crop)
+    name = f"{recording} {excerpt}"
+    return Clip(
+        Path(recording), label, group, excerpt=excerpt, name=name, recording=recording, key=name
+    )
+
+
+def test_the_clips_of_a_recording_are_a_group_unless_the_sheet_has_groups():
+    clips = [cut(name, start, "a") for name in ("mon.mp4", "tue.mp4") for start in (0, 5)]
+    groups = [clip.group for clip in grouped_by_recording(clips, 5)]
+    assert groups == ["mon.mp4", "mon.mp4", "tue.mp4", "tue.mp4"]
+    for untouched in UNGROUPED, [replace(clip, group="Ann") for clip in clips]:
+        assert grouped_by_recording(untouched, 5) == untouched
+
+
+def test_a_lone_recording_is_evaluated_in_blocks_of_time():
+    clips = grouped_by_recording([cut("a.mp4", 10 * i, "ab"[i % 2]) for i in range(12)][::-1], 3)
+    folds = folds_of(clips, default_protocol(clips))
+    starts = [sorted(clip.excerpt.start for clip in fold.test) for fold in folds]
+    assert starts == [[0, 10, 20, 30], [40, 50, 60, 70], [80, 90, 100, 110]]
+    assert folds[2].name == "block 3, from 1:20.0"
+
+
+def test_no_fold_trains_on_frames_that_it_tests():
+    left, right = Box(0, 0, 50, 50), Box(50, 0, 50, 50)
+    clips = [cut("a.mp4", 10 * i, "ab"[i % 2], group="xy"[i // 2]) for i in range(4)]
+    clips += [cut("a.mp4", 50, "a", crop=left, group="x"), cut("a.mp4", 70, "a", group="x")]
+    shared = [cut("a.mp4", 1.5, "a", group="y"), cut("a.mp4", 51, "b", group="y")]
+    apart = [cut("a.mp4", 2, "b", group="y"), cut("a.mp4", 50, "b", crop=right, group="y")]
+    fold = folds_of(clips + shared + apart, "leave-one-group-out")[0]
+    assert set(fold.train) == {*clips[2:4], *apart}

@@ -1,5 +1,6 @@
 """How the training clips frame an interaction, which a search of longer footage has to imitate."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,5 +26,9 @@ def framing_of(clip: Described) -> Framing:
     return Framing(frames, down / clip.frame_height)
 
 
-def usual_framing(framings: Floats) -> Framing:
-    return Framing(*np.nanmedian(framings, axis=0).tolist())
+def usual_framing(framings: Floats, labels: Sequence[str]) -> Framing:
+    """Return the median of the labels' medians, so that a common label does not decide alone."""
+    known = ~np.isnan(framings[:, 0])
+    framings, of_clip = framings[known], np.array(labels)[known]
+    medians = [np.median(framings[of_clip == label], axis=0) for label in np.unique(of_clip)]
+    return Framing(*np.median(medians, axis=0).tolist())

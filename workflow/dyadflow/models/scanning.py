@@ -18,7 +18,7 @@ from dyadflow.excerpt import Box, Excerpt
 from dyadflow.method.pyramid import scaled, working_size
 from dyadflow.method.recogniser import Recogniser
 from dyadflow.method.scanning.blocks import blocks
-from dyadflow.method.scanning.events import Event, EventRules, joined, runs
+from dyadflow.method.scanning.events import Event, EventRules, events_in, joined
 from dyadflow.method.scanning.regions import Region, gathered, moving_regions, view_of
 from dyadflow.method.scanning.windows import classify_windows
 from dyadflow.pools import mapped
@@ -26,6 +26,7 @@ from dyadflow.storage.decoding import declared_seconds
 from dyadflow.storage.video import field_of_view, read_timed_frames
 
 MOST_ZOOM = 4  # frames are held at up to this many times the working height
+TRACKED_SHARE = 0.9  # of the height of a region's box is spanned by the middles of its tracks
 MOST_WORKERS = 4  # decoding keeps no more busy
 SECONDS_A_WORKER = 10  # of footage; starting one takes about as long as these
 
@@ -49,11 +50,13 @@ def scan(
         raise DyadflowError(f"The model has no label {unknown[0]!r}, only: {', '.join(labels)}.")
     seconds = min(declared_seconds(video, excerpt.fps) or 1e6, excerpt.end) - excerpt.start
     workers = min(cpu_count(), MOST_WORKERS, int(seconds // SECONDS_A_WORKER))
-    found = mapped(partial(_runs, model), stretches(model, video, excerpt, on_progress), workers)
+    found = mapped(
+        partial(_search, model, rules), stretches(model, video, excerpt, on_progress), workers
+    )
     events: list[Event] = []
     for _, of_shot in groupby(found, itemgetter(0)):
-        events += filter(rules.admit, joined(chain.from_iterable(one for _, one in of_shot)))
-    return events
+        events += joined(chain.from_iterable(one for _, one in of_shot))
+    return [event for event in events if event.end - event.start >= rules.min_duration]
 
 
 def stretches(
@@ -71,7 +74,7 @@ def stretches(
             regions = gathered([Region(one.first, one.stop, sketch) for one in regions], 0, 0)
         for region in regions:
             box = _moved(region.box, sketch, whole)
-            view = view_of(box, whole, model.framing.height + 0.1)
+            view = view_of(box, whole, min(model.framing.height / TRACKED_SHARE, 1))
             size = working_size(view.width, view.height, given.height or max(view.height, 32))
             timed = [
                 (block.times[index], scaled(block.frames[index], view, size))
@@ -81,9 +84,11 @@ def stretches(
         on_progress(block.times[-1])
 
 
-def _runs(model: Recogniser, stretch: Stretch) -> tuple[int, list[Event]]:
+def _search(model: Recogniser, rules: EventRules, stretch: Stretch) -> tuple[int, list[Event]]:
     windows, times = classify_windows(model, stretch.timed), [time for time, _ in stretch.timed]
-    return stretch.shot, list(runs(windows, times, model.classifier.labels, stretch.box))
+    return stretch.shot, list(
+        events_in(windows, times, model.classifier.labels, rules, stretch.box)
+    )
 
 
 def _moved(box: Box, frame: Box, onto: Box) -> Box:

@@ -24,7 +24,7 @@ def run(
     with hdf5.opened(codes, "codes") as file:
         groups = [file[clip.key] for clip in train]
         bags = [hdf5.values(group["instances"]) for group in groups]
-        framing = usual_framing(np.array([group.attrs["framing"] for group in groups]))
+        framings = np.array([group.attrs["framing"] for group in groups])
     training = Training(bags, [clip.label for clip in train], [clip.group for clip in train])
     classifier = train_classifier(training, parameters.model, parameters.seed, optional)
     write_model(
@@ -34,6 +34,6 @@ def run(
             "input": "videos",
             "dictionary": arrays,
             "classifier": vars(classifier),
-            "framing": framing._asdict(),
+            "framing": usual_framing(framings, training.labels)._asdict(),
         },
     )

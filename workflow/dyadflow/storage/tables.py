@@ -1,12 +1,12 @@
 """Tables as spreadsheets save them: CSV, TSV and xlsx in, CSV out."""
 
 import csv
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 from dyadflow.errors import DyadflowError
 from dyadflow.storage.atomic import atomic_csv
@@ -40,13 +40,10 @@ def read_table(path: Path, required: Collection[str]) -> dict[int, dict[str, str
             rows = _numbered(csv.reader(file, delimiter=header.delimiter, skipinitialspace=True))
             return _records(path, header.names, islice(rows, header.row, None))
 
-    from openpyxl import load_workbook  # slow to import, and most runs need no xlsx
-
-    with as_table_faults(path):
-        for sheet in load_workbook(path, data_only=True).worksheets:
-            rows = _numbered(["" if c is None else str(c) for c in row] for row in sheet.values)
-            if found := _header_in(path, rows, required):
-                return _records(path, found[1], rows)
+    for sheet in _worksheets(path):
+        rows = _numbered(["" if cell is None else str(cell) for cell in row] for row in sheet)
+        if found := _header_in(path, rows, required):
+            return _records(path, found[1], rows)
     raise _no_header(path, required)
 
 
@@ -66,7 +63,7 @@ def as_table_faults(path: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError:
         raise DyadflowError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except (OSError, csv.Error, BadZipFile, KeyError) as error:
+    except (OSError, csv.Error) as error:
         raise DyadflowError(f"{path} cannot be read as a table: {error}") from None
 
 
@@ -78,6 +75,17 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 def inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+
+
+def _worksheets(path: Path) -> list[Iterable[Sequence[object]]]:
+    from openpyxl import load_workbook  # slow to import, and most runs need no xlsx
+
+    try:
+        # It warns of what it passes over, such as the lists that validate a column.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            return [sheet.values for sheet in load_workbook(file, data_only=True).worksheets]
+    except Exception as error:  # a broken workbook may raise nearly anything
+        raise DyadflowError(f"{path} cannot be read as a table: {error}") from None
 
 
 def _numbered(grid: Iterable[Sequence[str]]) -> Rows:

@@ -5,5 +5,5 @@
 | `blocks`  | The stream of frames is divided at cuts, or else at its quietest moments |
 | `regions` | In each block, the boxes and times in which something moves            |
 | `windows` | Each region is tracked once, and windows of its tracks are classified  |
-| `events`  | Runs of frames with one label become events                            |
+| `events`  | The surest windows become events                                       |
 """

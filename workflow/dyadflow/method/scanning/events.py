@@ -9,6 +9,8 @@ import numpy as np
 from dyadflow.excerpt import Box
 from dyadflow.method.scanning.windows import Windows
 
+NOBODY = -1
+MOST_OVERLAP = 0.3  # of a window, with surer ones
 LEAST_TRACKS = 5  # through a frame; with fewer it is quiet
 LONGEST_GAP = 0.5  # seconds between two parts of one event
 
@@ -33,9 +35,9 @@ class EventRules:
     background: Sequence[str] = ()
     """The labels that stand for no interaction."""
 
-    def admit(self, event: Event) -> bool:
-        lasts = event.end - event.start >= self.min_duration
-        return lasts and event.score >= self.threshold and event.label not in self.background
+    def __post_init__(self) -> None:
+        if isinstance(self.background, str):
+            object.__setattr__(self, "background", [self.background])
 
 
 class Total(NamedTuple):
@@ -55,21 +57,28 @@ def totals(events: Sequence[Event], labels: Sequence[str]) -> list[Total]:
     return sums
 
 
-def runs(
-    windows: Windows, times: Sequence[float], labels: Sequence[str], box: Box
+def events_in(
+    windows: Windows, times: Sequence[float], labels: Sequence[str], rules: EventRules, box: Box
 ) -> Iterator[Event]:
-    """Give each frame the label that its windows vote for, and yield the runs of one label."""
-    first, stop = windows.spans.T[:, :, None]
-    frame = np.arange(len(times))
-    nearness = np.minimum(frame - first + 1, stop - frame).clip(0) / (stop - first)
-    votes = nearness.T @ windows.probabilities**3
-    winners = np.where(windows.motion >= LEAST_TRACKS, votes.argmax(axis=1), -1)
-    for run in np.split(frame, np.flatnonzero(np.diff(winners)) + 1):
-        if (label := winners[run[0]]) >= 0:
-            through = nearness[:, run[len(run) // 2]] > 0
-            score = float(windows.probabilities[through, label].max())
-            end = times[min(run[-1] + 1, len(times) - 1)]
-            yield Event(times[run[0]], end, labels[label], score, box)
+    """Let the surest windows claim their frames, and yield what each got of those with motion.
+
+    The background claims nothing: half of an interaction often looks like none.
+    """
+    rivals = np.where([label in rules.background for label in labels], -1, windows.probabilities)
+    winners, scores = rivals.argmax(axis=1), rivals.max(axis=1)
+    ranked = [index for index in np.argsort(-scores) if scores[index] >= rules.threshold]
+    owners = np.full(len(times), NOBODY)
+    for index in ranked:
+        if ((claimed := owners[slice(*windows.spans[index])]) != NOBODY).mean() <= MOST_OVERLAP:
+            claimed[claimed == NOBODY] = index
+    for index in ranked:  # a long event is several windows, with gaps that others of its label span
+        claimed = owners[slice(*windows.spans[index])]
+        if all(end != NOBODY and winners[end] == winners[index] for end in claimed[[0, -1]]):
+            claimed[claimed == NOBODY] = index
+    for index in np.unique(owners[owners != NOBODY]):
+        if len(frames := np.flatnonzero((owners == index) & (windows.motion >= LEAST_TRACKS))):
+            start, end = times[frames[0]], times[min(frames[-1] + 1, len(times) - 1)]
+            yield Event(start, end, labels[winners[index]], float(scores[index]), box)
 
 
 def joined(events: Iterable[Event]) -> list[Event]:

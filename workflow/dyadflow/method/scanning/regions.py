@@ -17,7 +17,7 @@ LEAST_CHANGE = 8  # grey levels
 LEAST_CELLS = 12  # over all its steps; less is noise
 LEAST_STEPS = 2
 PAUSE = 5  # steps for which a region may rest without ending
-REACH = 0.35  # in heights of a region: what comes this near it is part of it
+REACH = 0.15  # in heights of a region: what comes this near it is part of it
 SIDE_MARGIN = 0.15  # in heights of the view
 LEAST_VIEW = 0.15  # of the frame's height; smaller figures have too few pixels
 MOST_VIEW = 0.75  # a larger view is taken to be the frame itself
@@ -67,7 +67,7 @@ def gathered(pieces: Sequence[Region], pause: int, reach: float) -> list[Region]
 
 
 def view_of(box: Box, frame: Box, share: float) -> Box:
-    """Return the part of the frame in which `box` takes up about `share` of the height."""
+    """Return the part of the frame in which `box` takes up `share` of the height."""
     height = max(box.height / share, LEAST_VIEW * frame.height)
     height = frame.height if height > MOST_VIEW * frame.height else round(height)
     width = min(round(max(box.width + 2 * SIDE_MARGIN * height, 0.75 * height)), frame.width)

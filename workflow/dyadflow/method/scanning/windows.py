@@ -13,7 +13,7 @@ from dyadflow.method.recogniser import Recogniser
 from dyadflow.method.tracks import WEEDED
 from dyadflow.method.trajectories import find_tracks
 
-LENGTHS = (0.6, 1.0, 1.5)  # of the training clips' usual length
+LENGTHS = (0.8, 1.05, 1.35)  # of the training clips' usual length
 WINDOWS_A_LENGTH = 6  # how many windows overlap
 
 
