@@ -21,7 +21,8 @@ from dyadflow.arrays import Ints
 from dyadflow.data.clip import Clip
 from dyadflow.data.sheet import write_clips
 from dyadflow.data.sources import find_clips
-from dyadflow.method.scanning.events import Event, EventRules
+from dyadflow.event_rules import EventRules
+from dyadflow.method.scanning.events import Event
 from dyadflow.models.videos import VideoModel
 
 NONE = "none"

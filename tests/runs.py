@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+DYADFLOW = [Path(sys.executable).with_name("dyadflow")]
 
 
 @dataclass
@@ -44,4 +45,20 @@ def snakemake(folder, *config, flags=(), root=ROOT, ok=True, **environment):
         timeout=600,
     )
     assert (done.returncode == 0) == ok, done.stdout
+    return Run(folder, done.stdout)
+
+
+def command(folder, *arguments, ok=True, **options):
+    """Run the checkout's `dyadflow` command."""
+    done = subprocess.run(
+        [*DYADFLOW, *map(str, arguments)],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+        **options,
+    )
+    assert (done.returncode == 0) == ok, done.stdout
+    assert "Traceback" not in done.stdout
     return Run(folder, done.stdout)

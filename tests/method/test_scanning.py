@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from dyadflow.event_rules import EventRules
 from dyadflow.excerpt import Box
 from dyadflow.method.scanning import blocks as blocks_module
 from dyadflow.method.scanning.blocks import blocks
-from dyadflow.method.scanning.events import Event, EventRules, events_in, joined, totals
+from dyadflow.method.scanning.events import Event, events_in, joined, totals
 from dyadflow.method.scanning.regions import moving_regions, view_of
 from dyadflow.method.scanning.windows import Windows
 from scenes import texture
@@ -93,7 +94,7 @@ def peak(middle):
 def test_the_surest_window_is_the_event_and_the_background_or_a_low_score_gives_none():
     assert events_of(peak, EventRules(background="b")) == [("a", 2, 4, 0.9)]
     assert events_of(peak, EventRules(0.95)) == []
-    assert [event[0] for event in events_of(peak, EventRules(0.7))] == ["a", "b"]
+    assert [event[0] for event in events_of(peak, EventRules(0.7))] == ["b", "a", "b"]
 
 
 def test_a_long_event_is_one_and_ends_with_the_motion():

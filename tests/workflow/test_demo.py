@@ -66,9 +66,9 @@ def test_the_model_alone_gives_the_scores_that_the_workflow_would(demo):
     predictions = model.predict(demo.folder / clip["path"] for clip in clips)
     with h5py.File(results / "codes.h5") as codes:
         for clip, prediction in zip(clips, predictions, strict=True):
-            expected = model.classifier.probabilities(
-                codes[clip["clip"]]["instances"][()], prediction.tracks
-            )
+            stored = codes[clip["clip"]]["instances"]
+            bag = stored[()] * stored.attrs["scale_factor"]
+            expected = model.classifier.probabilities(bag, prediction.tracks)
             assert prediction.scores == pytest.approx(expected, abs=1e-5)
 
 

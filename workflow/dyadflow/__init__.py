@@ -4,12 +4,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dyadflow.event_rules import EventRules
+from dyadflow.excerpt import Box, Excerpt
+
 if TYPE_CHECKING:
     from dyadflow.models.people import PairModel
     from dyadflow.models.videos import VideoModel
 
 __version__ = "0.1.0"
-__all__ = ["__version__", "load_model"]
+__all__ = ["Box", "EventRules", "Excerpt", "__version__", "load_model"]
 
 
 def load_model(path: str | PathLike[str]) -> "VideoModel | PairModel":

@@ -35,6 +35,10 @@ class Excerpt:
     fps: float | None = None
     """The rate of a folder of frames. A video file knows its own."""
 
+    def __post_init__(self) -> None:
+        if self.crop is not None:  # any four numbers will do
+            object.__setattr__(self, "crop", Box(*self.crop))
+
     def overlaps(self, other: "Excerpt") -> bool:
         in_view = not (self.crop and other.crop) or self.crop.overlaps(other.crop)
         return in_view and self.start < other.end and other.start < self.end

@@ -1,9 +1,8 @@
 """`dyadflow cache`: the disk use by stage, and cleaning."""
 
-from rich.console import Console
 from rich.filesize import decimal
-from rich.table import Column, Table
 
+from dyadflow.cli.common import print_table
 from dyadflow.planning.cache import CACHE, SUFFIXES
 from dyadflow.planning.references import CachedFile, remove_unused, survey
 
@@ -20,13 +19,12 @@ def cache(clean: bool) -> None:
     for file in files:
         by_stage.setdefault(file.stage, []).append(file)
 
-    numbers = (Column(name, justify="right") for name in ("files", "size", "unused"))
-    table = Table("stage", *numbers, box=None)
-    for stage, members in (by_stage | {"total": files}).items():
-        if members:
-            unused = [file for file in members if not file.in_use]
-            table.add_row(stage, str(len(members)), _size(members), _size(unused))
-    Console(markup=False).print(table)
+    rows = [
+        (stage, str(len(members)), _size(members), _size([f for f in members if not f.in_use]))
+        for stage, members in (by_stage | {"total": files}).items()
+        if members
+    ]
+    print_table(("stage", "files", "size", "unused"), rows, left=[0])
     if not all(file.in_use for file in files):
         print("To remove what no experiment in results/ refers to: dyadflow cache --clean")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Column, Table
 
 from dyadflow import load_model
 from dyadflow.errors import DyadflowError
@@ -49,14 +49,15 @@ def progress_bar() -> Progress:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]) -> None:
     """Align the columns in `left` to the left, and the others, of numbers, to the right."""
-    columns = (
-        Column(name, justify="left" if index in left else "right")
-        for index, name in enumerate(header)
-    )
-    table = Table(*columns, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False, width=10_000).print(table)
+    table = [header, *rows]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = (
+            c + gap if i in left else gap + c
+            for i, (c, gap) in enumerate(zip(row, gaps, strict=True))
+        )
+        print("  ".join(cells).rstrip())
 
 
 def _are_one(a: Path, b: Path) -> bool:

@@ -27,6 +27,7 @@ def parser() -> ArgumentParser:
         ("scan", "find the interactions in a long recording", _of_scan),
         ("explain", "make a video of the motion that decided a clip's label", _of_explain),
         ("show", "summarise or draw a file that a run made", _of_show),
+        ("demo", "write synthetic clips and a recording, to try things on", _of_demo),
         ("init", "write a commented config and a clip sheet", _of_init),
         ("cache", "show the cache's disk use by stage", _of_cache),
     ):
@@ -93,6 +94,10 @@ def _of_show(command: ArgumentParser) -> None:
         metavar="FILE.png",
         help="draw it (default: a new file in this folder, named after the artifact)",
     )
+
+
+def _of_demo(command: ArgumentParser) -> None:
+    command.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: this one")
 
 
 def _of_init(command: ArgumentParser) -> None:

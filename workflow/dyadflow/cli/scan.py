@@ -11,8 +11,9 @@ from dyadflow.cli.common import (
     progress_bar,
     video_model,
 )
+from dyadflow.event_rules import EventRules
 from dyadflow.excerpt import Box, clock
-from dyadflow.method.scanning.events import EventRules, Total, totals
+from dyadflow.method.scanning.events import Total, totals
 from dyadflow.storage.decoding import declared_seconds
 from dyadflow.storage.subtitles import write_subtitles
 from dyadflow.storage.tables import write_csv

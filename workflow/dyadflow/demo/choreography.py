@@ -69,11 +69,14 @@ _PUSHED = {
     0.8: Pose(0.72, -10, 25, 50, -15, -35, 1),
     1.0: Pose(0.8),
 }
+_STEP_BACK = {0.0: Pose(0.25, 0, 15, 30), 0.5: Pose(0.35, thigh=-12), 1.0: Pose()}
+_STEP_UP = {0.0: Pose(0.7), 0.5: Pose(0.5, thigh=15), 1.0: Pose(0.35)}
 SCRIPTS: dict[str, tuple[Script, Script]] = {
     "handshake": (_HANDSHAKE, _HANDSHAKE),
     "hug": (_HUG, _HUG),
     "kick": (_KICK, _KICKED),
     "push": (_PUSH, _PUSHED),
+    "none": (_STEP_BACK, _STEP_UP),
 }
 IMPRECISION = Pose(0.012, 2, 5, 5, 3, 3, 0)
 

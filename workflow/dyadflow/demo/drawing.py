@@ -28,30 +28,33 @@ def render(interaction: str, scene: str) -> Iterator[Image]:
     look = np.random.default_rng(zlib.crc32(scene.encode()))
     take = np.random.default_rng(zlib.crc32(f"{interaction} {scene}".encode()))
     floor = HEIGHT * look.uniform(0.88, 0.95)
-    backdrop = _backdrop(floor, look)
+    backdrop = backdrop_of(WIDTH, HEIGHT, floor, look)
     size = HEIGHT * look.uniform(0.64, 0.76)
-    figures = [_figure(size, look) for _ in range(2)]
+    figures = [figure_of(size, look) for _ in range(2)]
     middle, facing = WIDTH * take.uniform(0.46, 0.54), int(take.choice([-1, 1]))
 
     for poses in zip(*perform(interaction, int(take.integers(42, 58)), take), strict=True):
         frame = backdrop.copy()
         for figure, pose, direction in zip(figures, poses, (facing, -facing), strict=True):
-            _draw(frame, figure, pose, np.array([middle, floor]), direction)
-        grain = take.integers(-2, 3, (HEIGHT, WIDTH, 1))
-        yield (frame + grain).clip(0, 255).astype(np.uint8)
+            draw(frame, figure, pose, np.array([middle, floor]), direction)
+        yield grainy(frame, take)
 
 
-def _backdrop(floor: float, rng: np.random.Generator) -> Image:
+def grainy(frame: Image, rng: np.random.Generator) -> Image:
+    return (frame + rng.integers(-2, 3, (*frame.shape[:2], 1))).clip(0, 255).astype(np.uint8)
+
+
+def backdrop_of(width: int, height: int, floor: float, rng: np.random.Generator) -> Image:
     texture = sum(
-        cv2.resize(rng.normal(0, 7, (HEIGHT // cell, WIDTH // cell)), (WIDTH, HEIGHT))
+        cv2.resize(rng.normal(0, 7, (height // cell, width // cell)), (width, height))
         for cell in (3, 16)
     )
-    is_ground = np.arange(HEIGHT)[:, None, None] > floor - 0.15 * HEIGHT
+    is_ground = np.arange(height)[:, None, None] > floor - 0.15 * HEIGHT
     colour = np.where(is_ground, rng.uniform(105, 145, 3), rng.uniform(165, 215, 3))
     return np.asarray((colour + np.asarray(texture)[..., None]).clip(0, 255), np.uint8)
 
 
-def _figure(size: float, rng: np.random.Generator) -> Figure:
+def figure_of(size: float, rng: np.random.Generator) -> Figure:
     return Figure(
         height=size * rng.uniform(0.95, 1.05),
         skin=np.array([235, 185, 150]) * rng.uniform(0.45, 1),
@@ -60,7 +63,7 @@ def _figure(size: float, rng: np.random.Generator) -> Figure:
     )
 
 
-def _draw(frame: Image, figure: Figure, pose: Pose, stage: Floats, facing: int) -> None:
+def draw(frame: Image, figure: Figure, pose: Pose, stage: Floats, facing: int) -> None:
     def line(start: Floats, end: Floats, width: float, colour: Floats) -> None:
         ends = np.rint(np.array([start, end]) * 2**SUBPIXEL_BITS).astype(int).tolist()
         thickness = round(width * figure.height)

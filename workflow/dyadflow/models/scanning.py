@@ -14,11 +14,12 @@ from loky import cpu_count
 
 from dyadflow.arrays import Image
 from dyadflow.errors import DyadflowError
+from dyadflow.event_rules import EventRules
 from dyadflow.excerpt import Box, Excerpt
 from dyadflow.method.pyramid import scaled, working_size
 from dyadflow.method.recogniser import Recogniser
 from dyadflow.method.scanning.blocks import blocks
-from dyadflow.method.scanning.events import Event, EventRules, events_in, joined
+from dyadflow.method.scanning.events import Event, events_in, joined
 from dyadflow.method.scanning.regions import Region, gathered, moving_regions, view_of
 from dyadflow.method.scanning.windows import classify_windows
 from dyadflow.pools import mapped
@@ -80,7 +81,7 @@ def stretches(
                 (block.times[index], scaled(block.frames[index], view, size))
                 for index in range(region.first, region.stop)
             ]
-            yield Stretch(block.shot, _moved(region.box, sketch, shown), timed)
+            yield Stretch(block.shot, _moved(view, whole, shown), timed)
         on_progress(block.times[-1])
 
 

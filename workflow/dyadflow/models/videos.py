@@ -10,11 +10,12 @@ from loky import cpu_count
 
 from dyadflow.data.folders import find_videos
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.event_rules import EventRules
 from dyadflow.excerpt import WHOLE, Excerpt
 from dyadflow.method.classifier import ENOUGH_TRACKS
 from dyadflow.method.extraction import Extracted, extract
 from dyadflow.method.recogniser import Recogniser
-from dyadflow.method.scanning.events import Event, EventRules
+from dyadflow.method.scanning.events import Event
 from dyadflow.models.scanning import scan
 from dyadflow.pools import mapped
 from dyadflow.storage.video import read_clip

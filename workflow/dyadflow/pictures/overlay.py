@@ -24,8 +24,9 @@ GROUP_COLOURS = {
     "grey": (170, 170, 170),
 }
 BACKDROP = (20, 26, 33)
-FOOTAGE_BRIGHTNESS = 0.72
+FOOTAGE_BRIGHTNESS, OTHERS_BRIGHTNESS = 0.8, 0.85
 SUBPIXEL_BITS = 4
+HEAD_RADIUS = 26  # in subpixels
 FONTS = files("matplotlib") / "mpl-data" / "fonts" / "ttf"
 
 
@@ -83,8 +84,7 @@ def _draw_tracks(picture: Image, explanation: Explanation, now: float) -> None:
     colours = list(GROUP_COLOURS.values())
     for rank, group in reversed(list(enumerate(explanation.ranking))):
         own, colour = paths[clip.group[live] == group], colours[min(rank, len(colours) - 1)]
-        cv2.polylines(
-            picture, list(own), False, colour, 1 if rank else 2, cv2.LINE_AA, SUBPIXEL_BITS
-        )
+        paint = colour if rank == 0 else tuple(round(OTHERS_BRIGHTNESS * c) for c in colour)
+        cv2.polylines(picture, list(own), False, paint, 1, cv2.LINE_AA, SUBPIXEL_BITS)
         for head in own[:, -1].tolist() if rank == 0 else []:
-            cv2.circle(picture, head, 40, colour, cv2.FILLED, cv2.LINE_AA, SUBPIXEL_BITS)
+            cv2.circle(picture, head, HEAD_RADIUS, paint, cv2.FILLED, cv2.LINE_AA, SUBPIXEL_BITS)

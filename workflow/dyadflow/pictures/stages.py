@@ -138,7 +138,7 @@ def _heat_map(axes: Axes, name: str, array: Array) -> None:
             extent=extent,
             interpolation="nearest",
         )
-        axes.figure.colorbar(image, location="bottom", label=array.units.partition(", once")[0])
+        axes.figure.colorbar(image, location="bottom", label=array.units)
 
 
 def _as_frame(axes: Axes, artifact: Artifact) -> None:

@@ -34,7 +34,7 @@ def plot_timeline(
     axes.set(xlim=(span[0], max(span[1], span[0] + 1)), ylim=(max(len(sums), 1) - 0.5, -0.5))
     right = axes.secondary_yaxis("right")
     right.set_yticks(
-        rows, [f"{one.events} in {one.seconds:.1f} s" for one in sums], color="#566573"
+        rows, [f"{one.events}, for {one.seconds:.1f} s" for one in sums], color="#566573"
     )
     right.tick_params(length=0)
     right.spines["right"].set_visible(False)

@@ -94,7 +94,8 @@ def _of_dataset(dataset: h5py.Dataset) -> Array:
     else:
         rows = MOST_VALUES * len(dataset) // max(dataset.size, 1)
         values, stored_as = hdf5.values(dataset, slice(max(rows, 1))), dataset.dtype.name
-    return Array(values, dataset.shape, stored_as, dataset.attrs["dims"], dataset.attrs["units"])
+    units = dataset.attrs["units"].removesuffix(hdf5.SCALED)
+    return Array(values, dataset.shape, stored_as, dataset.attrs["dims"], units)
 
 
 def _dictionary(path: Path) -> Artifact:

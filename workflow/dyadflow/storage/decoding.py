@@ -60,7 +60,7 @@ def decoded(path: Path, excerpt: Excerpt) -> Iterator[Decoded]:
 def declared_seconds(path: Path, fps: float | None = None) -> float:
     """Return how long the header says that it lasts, which may be wrong, or 0."""
     if path.is_dir():
-        return len(frame_files(path)) / (fps or FOLDER_FPS)
+        return len(_pictures(path)) / (fps or FOLDER_FPS)
     with _opened(path) as (container, _):
         return (container.duration or 0) / av.time_base
 
@@ -89,7 +89,7 @@ def _of_file(path: Path, start: float) -> Iterator[Decoded]:
 
 
 def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
-    for index, path in enumerate(frame_files(folder)):
+    for index, path in enumerate(_pictures(folder)):
         if (seconds := index / (excerpt.fps or FOLDER_FPS)) < excerpt.start - ROUNDING:
             continue
         try:
@@ -99,6 +99,12 @@ def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
         except DamagedError as fault:
             raise DamagedError(folder, f"has a frame {path.name} that {fault.cause}") from None
         yield Decoded(seconds, frame, 1.0)
+
+
+def _pictures(folder: Path) -> list[Path]:
+    if not (files := frame_files(folder)):
+        raise DyadflowError(f"{folder} is no video, and no folder of numbered frames.")
+    return files
 
 
 @contextmanager

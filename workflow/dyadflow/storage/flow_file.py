@@ -61,7 +61,7 @@ def working_frames(
 
 def _append(file: h5py.File, flows: list[Flow]) -> None:
     steps = (np.array([flow.vectors for flow in flows]) * STEPS_PER_PIXEL).astype(np.int16)
-    units = "pixels, once multiplied by scale_factor"
+    units = "pixels" + hdf5.SCALED
     hdf5.append(file, "flow", steps, "frame, row, column, uv", units, chunk_rows=1)
     file["flow"].attrs["scale_factor"] = np.float32(1 / STEPS_PER_PIXEL)
     cameras, durations = zip(*((flow.camera, flow.duration) for flow in flows), strict=True)

@@ -20,6 +20,7 @@ from dyadflow.storage.atomic import atomic
 from dyadflow.storage.versions import FORMAT_VERSION, check_format_version
 
 CHUNK_BYTES = 2**18
+SCALED = ", once multiplied by scale_factor"
 LIBRARY_VERSIONS = ("v110", "v110")  # from HDF5 1.10 on, a file's structure has checksums too
 
 
@@ -56,8 +57,7 @@ def add_rounded(
 ) -> None:
     """Store, in 8 bits, an array that the method has rounded along `axis`."""
     steps, step = in_steps(array, axis)
-    units = f"{units}, once multiplied by scale_factor"
-    add(group, name, steps, dims, units).attrs["scale_factor"] = step
+    add(group, name, steps, dims, units + SCALED).attrs["scale_factor"] = step
 
 
 def values(dataset: h5py.Dataset, rows: slice = slice(None)) -> NDArray[Any]:

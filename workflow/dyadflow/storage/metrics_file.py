@@ -21,5 +21,9 @@ def read_metrics(path: Path) -> dict[str, Any]:
         figures = dict(json.loads(path.read_bytes()))
         check_format_version(path, figures["format_version"])
     except (ValueError, TypeError, KeyError):
-        raise DyadflowError(f"{path} holds no dyadflow metrics; delete it to remake it.") from None
+        figures = {}
+    if not {"dyadflow_version", "accuracy", "per_class", "confusion"} <= figures.keys():
+        raise DyadflowError(
+            f"{path} holds no dyadflow metrics. If a run made it, delete it and run again."
+        )
     return figures

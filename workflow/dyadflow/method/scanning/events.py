@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dyadflow.event_rules import EventRules
 from dyadflow.excerpt import Box
 from dyadflow.method.scanning.windows import Windows
 
@@ -24,20 +25,6 @@ class Event:
     score: float
     """The label's probability in the window that is surest of it."""
     box: Box
-
-
-@dataclass(frozen=True)
-class EventRules:
-    threshold: float = 0.5
-    """The least score."""
-    min_duration: float = 1.0
-    """In seconds."""
-    background: Sequence[str] = ()
-    """The labels that stand for no interaction."""
-
-    def __post_init__(self) -> None:
-        if isinstance(self.background, str):
-            object.__setattr__(self, "background", [self.background])
 
 
 class Total(NamedTuple):

@@ -1,0 +1,139 @@
+"""Ordinary, empty and damaged footage through run, predict and scan."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from dyadflow import EventRules, load_model
+from dyadflow.errors import DamagedError
+from footage import WAYS, save, scene_at
+from runs import command, snakemake, table
+from scenes import texture, write_grey, write_patch
+
+ODD_NAMES = ["-dash.MP4", '"quoted" `ls` $(ls) {x}.mp4', "日本語 é;*?.Mp4", "=1+1.mp4", "001.mp4"]
+MARKUP = "<img src=x onerror=alert(1)>"
+LITTLE = {
+    "still.mp4": [texture(96, 96)] * 30,
+    "black.mp4": [np.zeros((96, 96), np.uint8)] * 30,
+    "short.mp4": [scene_at(t / 30) for t in range(6)],
+    "one frame.mp4": [texture(96, 96)],
+}
+
+
+def backwards(seconds, width, height):
+    return scene_at(1.2 - seconds, width, height)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """One class saved in every way, and another with odd names and with clips that hold little."""
+    folder = tmp_path_factory.mktemp("footage")
+    forth, back = folder / "clips/=forth", folder / "clips" / MARKUP
+    for path in forth, back:
+        path.mkdir(parents=True)
+    save(forth / "001.mp4")
+    for name, way in WAYS.items():
+        way(forth / name)
+    for number, name in enumerate(ODD_NAMES):
+        shutil.move(save(back / "new.mp4", draw=backwards, fps=24 + number), back / name)
+    for name, frames in LITTLE.items():
+        write_grey(back / name, frames)
+    for litter in "Thumbs.db", ".DS_Store", "._001.mp4":
+        (back / litter).write_text("litter")
+    snakemake(folder, "videos=clips", "folds=2", "dictionary={atoms: 16}")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return load_model(folder / "results/clips/model.pkl")
+
+
+def test_run_takes_them_all_and_marks_those_with_little_in_them(folder):
+    rows = {
+        row["path"].split("/")[-1]: row for row in table(folder / "results/clips/predictions.csv")
+    }
+    assert set(rows) == {*WAYS, *ODD_NAMES, *LITTLE}
+    for name, row in rows.items():
+        if name in LITTLE:
+            assert (row["tracks"], float(row["score_=forth"])) == (
+                "0",
+                pytest.approx(0.5, abs=0.01),
+            )
+        else:
+            assert row["predicted"] == row["label"]
+    assert rows["late.ts"]["label"] == "'=forth"
+    page = (folder / "results/clips/report.html").read_text()
+    assert "Little or no motion in 4 of the clips" in page
+    assert MARKUP not in page
+    assert "&lt;img src=x" in page
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_predict_and_scan_give_the_answer_of_the_clean_clip(folder, model, name):
+    clean, saved = model.predict([folder / "clips/=forth" / one for one in ("001.mp4", name)])
+    assert saved.label == clean.label == "=forth"
+    assert saved.scores == pytest.approx(clean.scores, abs=0.12)
+    (event,) = model.scan(saved.path, rules=EventRules(min_duration=0.5))
+    assert (event.label, event.start, event.end) == pytest.approx(("=forth", 0, 1.15), abs=0.15)
+
+
+@pytest.mark.parametrize("name", LITTLE)
+def test_a_clip_with_little_in_it_is_a_guess_and_has_no_event(folder, model, name, tmp_path):
+    path = folder / "clips" / MARKUP / name
+    (prediction,) = model.predict(path)
+    assert prediction.is_guess
+    assert max(prediction.scores.values()) < 0.51
+    assert model.scan(path, rules=EventRules(0, 0)) == []
+    assert model.explain(path).credits == []
+
+
+def test_the_commands_take_odd_names_and_clips_without_motion(folder):
+    here, model = folder / "clips" / MARKUP, folder / "results/clips/model.pkl"
+    command(here, "predict", model, "--output", folder / "odd.csv", "--", *ODD_NAMES)
+    assert [row["path"].lstrip("'") for row in table(folder / "odd.csv")] == ODD_NAMES
+    command(here, "scan", model, "./-dash.MP4", "--min-duration", "0", "--output", folder / "a.csv")
+    assert "&lt;img src=x" in (folder / "a.events.vtt").read_text()
+    assert (
+        "guess"
+        in command(here, "explain", model, "one frame.mp4", "--output", folder / "a.mp4").text
+    )
+    command(here, "scan", model, "black.mp4", "--output", folder / "b.csv")
+    assert table(folder / "b.csv") == []
+
+
+def test_a_scan_of_a_damaged_recording_gives_no_partial_answer(model, tmp_path):
+    path = save(tmp_path / "cut.mkv")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
+    with pytest.raises(DamagedError, match=r"cut\.mkv is cut off"):
+        model.scan(path)
+
+
+def test_damaged_clips_stop_a_run_unless_they_are_to_be_left_out(run, project):
+    earlier = run().metrics("clips")
+    cut = write_patch(project / "clips/down/cut.avi", 0, 2, seed=70)
+    cut.write_bytes(cut.read_bytes()[: cut.stat().st_size // 2])
+    rows = "down/cut.avi,down,g0,train\n"
+    for label in "across", "down":
+        (project / f"clips/{label}/empty.mp4").touch()
+        rows += f"{label}/empty.mp4,{label},g1,train\n"
+    with (project / "clips/clips.csv").open("a") as sheet:
+        sheet.write(rows)
+    closing = run(ok=False).text.partition("The run stopped")[2]
+    for words in (
+        "cut.avi is cut off",
+        "across/empty.mp4 is empty",
+        "down/empty",
+        "skip_damaged=true",
+    ):
+        assert words in closing
+
+    done = run("skip_damaged=true")
+    metrics = done.metrics("clips")
+    assert metrics | {"left_out": []} == earlier
+    assert [one["cause"][:8] for one in metrics["left_out"]] == ["is cut o", "is empty", "is empty"]
+    assert "Left out as damaged, 3 in all" in done.text
+    assert "clips/down/cut.avi" in (project / "results/clips/report.html").read_text()
+    assert "Nothing to be done" in run("skip_damaged=true").text
+    run(ok=False)

@@ -1,0 +1,26 @@
+"""`dyadflow demo`: synthetic clips and a recording as ordinary files, for the tutorial."""
+
+from pathlib import Path
+
+from dyadflow.data.sheet import write_clips
+from dyadflow.demo import SCENES
+from dyadflow.demo.choreography import SCRIPTS
+from dyadflow.demo.drawing import FPS, render
+from dyadflow.demo.recording import recording
+from dyadflow.errors import DyadflowError
+from dyadflow.storage.video import write_video
+
+
+def demo(folder: Path) -> None:
+    clips, video, sheet = (folder / name for name in ("clips", "recording.mp4", "recording.csv"))
+    for path in clips, video, sheet:
+        if path.exists():
+            raise DyadflowError(f"{path} is there already, so nothing was written.")
+    for label in SCRIPTS:
+        for scene in range(1, SCENES + 1):
+            write_video(clips / label / f"{label}_{scene}.mp4", render(label, str(scene)), FPS)
+    frames, interactions = recording(Path(video.name))
+    write_video(video, frames, FPS)
+    write_clips(sheet, interactions)
+    print(f"Wrote {len(SCRIPTS) * SCENES} clips in {clips}, and {video}.")
+    print(f"{sheet} lists what happens in the recording. All of it is synthetic.")
