@@ -12,13 +12,17 @@ SECONDS = 1.2
 QUIET = {"libx265": {"x265-params": "log-level=none:pools=1"}, "libsvtav1": {"preset": "12"}}
 
 
-def scene_at(seconds, width=128, height=96):
+def scene_at(seconds, width=128, height=96, look=0):
     """A textured square that moves down and then to the right."""
     x, y = 25 + 70 * max(seconds - 0.6, 0), 8 + 70 * min(seconds, 0.6)
     shift = np.array([[1, 0, x], [0, 1, y]], np.float32)
-    image = texture(96, 128, seed=3)
+    image = texture(96, 128, seed=2 * look + 3)
     cv2.warpAffine(
-        texture(36, 36, seed=4), shift, (128, 96), image, borderMode=cv2.BORDER_TRANSPARENT
+        texture(36, 36, seed=2 * look + 4),
+        shift,
+        (128, 96),
+        image,
+        borderMode=cv2.BORDER_TRANSPARENT,
     )
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
 

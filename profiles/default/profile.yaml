@@ -6,7 +6,9 @@ force-use-threads: true
 scheduler: greedy
 # One damaged clip does not stop the work on the others.
 keep-going: true
-rerun-incomplete: true
+# A file appears whole or not at all, and the workflow's own lock ends with the process that holds it.
+ignore-incomplete: true
+nolock: true
 # Parameters, code and inputs are in each cached file's path.
 rerun-triggers: mtime
 max-checksum-file-size: 0

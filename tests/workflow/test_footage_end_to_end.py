@@ -21,8 +21,13 @@ LITTLE = {
 }
 
 
-def backwards(seconds, width, height):
-    return scene_at(1.2 - seconds, width, height)
+def take(path, look, way=1):
+    """The scene with other textures and at another speed, forwards or backwards."""
+
+    def draw(seconds, width, height):
+        return scene_at(0.6 + way * (seconds - 0.6) * (0.8 + look / 15), width, height, look)
+
+    return save(path, draw=draw)
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +37,13 @@ def folder(tmp_path_factory):
     forth, back = folder / "clips/=forth", folder / "clips" / MARKUP
     for path in forth, back:
         path.mkdir(parents=True)
+    for look, name in enumerate(ODD_NAMES, start=1):
+        take(forth / f"take {look}.mp4", look)
+        shutil.move(take(back / "new.mp4", look, way=-1), back / name)
+    snakemake(folder, "videos=clips", "name=plain", "protocol=none", "dictionary={atoms: 16}")
     save(forth / "001.mp4")
     for name, way in WAYS.items():
         way(forth / name)
-    for number, name in enumerate(ODD_NAMES):
-        shutil.move(save(back / "new.mp4", draw=backwards, fps=24 + number), back / name)
     for name, frames in LITTLE.items():
         write_grey(back / name, frames)
     for litter in "Thumbs.db", ".DS_Store", "._001.mp4":
@@ -47,14 +54,15 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(folder):
-    return load_model(folder / "results/clips/model.pkl")
+    """It has seen none of the ways of saving."""
+    return load_model(folder / "results/plain/model.pkl")
 
 
 def test_run_takes_them_all_and_marks_those_with_little_in_them(folder):
     rows = {
         row["path"].split("/")[-1]: row for row in table(folder / "results/clips/predictions.csv")
     }
-    assert set(rows) == {*WAYS, *ODD_NAMES, *LITTLE}
+    assert set(rows) == {*WAYS, *ODD_NAMES, *LITTLE, *(f"take {n}.mp4" for n in range(1, 6))}
     for name, row in rows.items():
         if name in LITTLE:
             assert (row["tracks"], float(row["score_=forth"])) == (

@@ -55,7 +55,7 @@ def test_the_same_command_carries_on_after_a_signal(fresh, finished, how):
         said = process.stdout.read()
     assert not (fresh / "results/clips/metrics.json").exists()
     assert "Traceback" not in said
-    assert "memory" not in said
+    assert "lack of memory" not in said
     assert_carries_on(fresh, finished)
 
 

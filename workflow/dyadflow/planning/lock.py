@@ -8,13 +8,16 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 LOCK = Path(".snakemake", "dyadflow.lock")
-SNAKEMAKE_LOCKS = Path(".snakemake", "locks")
+INCOMPLETE = Path(".snakemake", "incomplete")  # Snakemake's marks on the jobs of a killed run
 
 
 def hold_for_run(workflow: Any) -> None:
     """Call it before Snakemake looks at the cache. Listing or drawing the jobs needs no lock."""
     if workflow.is_main_process and workflow.execution_settings and not workflow.dryrun:
         hold_folder()
+        for stale in INCOMPLETE.glob("*"):  # or --report would refuse files that are whole
+            if stale.is_file():
+                stale.unlink()
 
 
 @cache
@@ -26,7 +29,4 @@ def hold_folder() -> FileLock:
     except Timeout:
         print("Another run is using this folder. Waiting for it to end.", file=sys.stderr)
         lock.acquire()
-    # Snakemake's own locks outlive a run that was killed. Now they can only be such a run's.
-    for stale in SNAKEMAKE_LOCKS.glob("*"):
-        stale.unlink()
     return lock

@@ -143,7 +143,7 @@ class Plan:
     def _report(self) -> None:
         self._progress.stop()
         if faults := sorted(set(self._faults)):
-            heading = "The run stopped. Finished work is kept; mend this and run again:"
+            heading = "The run stopped. Its finished work is kept for the next one."
             print(listed(heading, faults, most=len(faults)), file=sys.stderr)
             if self._has_damage:
                 print("To go on without damaged clips: --config skip_damaged=true", file=sys.stderr)

@@ -25,6 +25,7 @@ class CompactProgress(logging.Filter):
         self.failed_as_foreseen = False
 
     def start(self, logger: logging.Logger) -> None:
+        logging.raiseExceptions = False  # a full disk would print a traceback for each line of log
         if logger.isEnabledFor(logging.DEBUG):  # --verbose
             return
         for handler in logger.handlers:

@@ -30,6 +30,8 @@ def run_in_worker(step: str, log: Path, arguments: dict[str, Any]) -> None:
         run_in_worker(step, log, arguments)
         return
     if isinstance(job.exception(), BrokenProcessPool):
+        if "SIGINT" in str(job.exception()):
+            raise DyadflowError("It was interrupted.")
         raise DyadflowError(
             f"A worker died in the {step} stage, perhaps for lack of memory. "
             "Run again to carry on, with fewer --cores if it recurs."

@@ -1,5 +1,6 @@
 """Writes that leave either the whole file or none."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ def atomic(path: Path) -> Iterator[Path]:
             yield scratch
             scratch.replace(path)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # one message for all the jobs that meet it
+            raise DyadflowError(f"The disk is full: there is no room in {path.parent}.") from None
         cause = os.strerror(error.errno) if error.errno else error
         raise DyadflowError(f"{path} cannot be written: {cause}.") from None
 

@@ -28,9 +28,12 @@ LIBRARY_VERSIONS = ("v110", "v110")  # from HDF5 1.10 on, a file's structure has
 def create(path: Path, stage: str, parameters: Parameters, source: str) -> Iterator[h5py.File]:
     """Open a new artifact, which appears at `path` when it is complete."""
     # Each file has one writer and is never changed, and locks fail on network file systems.
+    # With a cache of chunks, h5py would write some on letting go of an array, and ignore a failure.
     with atomic(path) as scratch:
         try:
-            with h5py.File(scratch, "w", libver=LIBRARY_VERSIONS, locking=False) as file:
+            with h5py.File(
+                scratch, "w", libver=LIBRARY_VERSIONS, locking=False, rdcc_nbytes=0
+            ) as file:
                 file.attrs.update(
                     stage=stage,
                     format_version=FORMAT_VERSION,

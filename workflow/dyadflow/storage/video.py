@@ -89,6 +89,7 @@ class _View:
         self, path: Path, first: Decoded, height: int | None, crop: Box | None, colour: bool
     ) -> None:
         self.reformatter, self.format = VideoReformatter(), "rgb24" if colour else "gray"
+        self.unpacker = VideoReformatter()
         self.turns, self.shown = round(first.frame.rotation / 90), _shown_size(first)
         whole = Box(0, 0, *self.shown)
         if crop and (whole.joined(crop) != whole or min(crop[2:]) < 1):
@@ -105,6 +106,9 @@ class _View:
             )
 
     def of(self, frame: av.VideoFrame) -> Image:
+        if frame.interlaced_frame:  # its odd lines show a later moment
+            lines = self.unpacker.reformat(frame, format=self.format, threads=1).to_ndarray()
+            frame = av.VideoFrame.from_ndarray(lines[::2].copy(), format=self.format)
         width, height = (self.shown if self.crop else self.size)[:: -1 if self.turns % 2 else 1]
         plain = self.reformatter.reformat(
             frame, width, height, self.format, interpolation="AREA", threads=1
