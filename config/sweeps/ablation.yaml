@@ -23,6 +23,7 @@ sweep:
     clusters: {neighbours: 8, partners: 12, eigenvectors: 5}
     descriptors:
       tunnel: 12
+      row_step: 2
       orientation_scale: 1
       flow_scale: 1
       flow_gradient_scale: 5
@@ -34,8 +35,8 @@ sweep:
     model: {classifier: ridge, penalty: 0.1}
   - &k-means
     <<: *ridge
-    name: 192 k-means centres
-    dictionary: {method: k-means, atoms: 192, iterations: 4, samples: 20000, unit_length: false}
+    name: 128 k-means centres
+    dictionary: {method: k-means, atoms: 128, iterations: 3, unit_length: false}
   - &residuals
     <<: *k-means
     name: pool residuals, with a square root

@@ -84,6 +84,7 @@ class DescriptorParameters(Section):
     channels: Channels = ("covariance",)
     tunnel: Whole = Field(default=16, ge=2, le=32)
     time_cells: Whole = Field(default=3, ge=1, le=10)
+    row_step: Whole = Field(default=1, ge=1, le=4)
     keep_mean: bool = False
     layout: bool = False
     gradient_scale: Number = Field(default=0.05, gt=0)

@@ -10,7 +10,7 @@ from typing import TypeVar
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from dyadflow.errors import DyadflowError
-from dyadflow.threads import ONE_THREAD
+from dyadflow.process import ONE_THREAD, collect_seldom
 
 IDLE_SECONDS = 60  # after which a worker leaves, also one whose run was killed
 TASKS_A_WORKER = 3  # that wait their turn; more would only take memory
@@ -23,14 +23,17 @@ warnings.filterwarnings("ignore", "A worker", module="loky")
 
 
 def new_pool(workers: int) -> ProcessPoolExecutor:
-    """On Ctrl-C its workers end at once, with no traceback."""
     return ProcessPoolExecutor(
         max_workers=workers,
-        env=ONE_THREAD,
+        env=ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"},  # imports alone near its default
         timeout=IDLE_SECONDS,
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_DFL),
+        initializer=_prepare,
     )
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C it ends at once, with no traceback
+    collect_seldom()
 
 
 def mapped(

@@ -27,6 +27,7 @@ VIDEO_PRESETS: Presets = {
         "descriptors": {
             "channels": ["covariance", "flow", "mbh"],
             "tunnel": 12,
+            "row_step": 2,
             "keep_mean": True,
             "layout": True,
             "orientation_scale": 1,
@@ -36,9 +37,8 @@ VIDEO_PRESETS: Presets = {
         },
         "dictionary": {
             "method": "k-means",
-            "atoms": 192,
-            "iterations": 4,
-            "samples": 20000,
+            "atoms": 128,
+            "iterations": 3,
             "whitening": 1,
             "dimensions": 48,
             "unit_length": False,

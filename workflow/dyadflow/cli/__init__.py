@@ -7,7 +7,7 @@ from importlib import import_module
 from dyadflow.cli.options import parser
 from dyadflow.cli.run import run
 from dyadflow.errors import DyadflowError
-from dyadflow.threads import ONE_THREAD
+from dyadflow.process import ONE_THREAD, collect_seldom
 
 
 def main() -> None:
@@ -17,6 +17,7 @@ def main() -> None:
     options = vars(parser().parse_args(arguments))
     command = options.pop("command")
     os.environ.update(ONE_THREAD)
+    collect_seldom()
     try:
         # Each command imports its own libraries, so that --help answers at once.
         getattr(import_module(f"dyadflow.cli.{command}"), command)(**options)

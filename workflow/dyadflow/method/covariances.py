@@ -1,12 +1,14 @@
 """The covariance of the pixel features in each tunnel, as a vector: its matrix logarithm."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.compiled import kernel
 from dyadflow.method.logarithm import log_euclidean
 from dyadflow.method.pixel_features import FEATURES
-from dyadflow.method.tunnels import Section
+from dyadflow.method.tunnels import Section, tunnel_rows
 from dyadflow.parameters import DescriptorParameters
 
 CHANNELS = {"covariance": FEATURES[:12], "flow": FEATURES[6:]}
@@ -21,10 +23,13 @@ class Covariances:
         self.parameters = parameters
         has_flow, side = "flow" in parameters.channels, parameters.tunnel
         self.names = FEATURES if has_flow else CHANNELS["covariance"]
-        self.layout = np.empty((0, side * side), np.float32)
+        self.rows = tunnel_rows(parameters)
+        self.layout = np.empty((0, len(self.rows) * side), np.float32)
         if parameters.layout:
             places = (np.arange(side) - (side - 1) / 2) * 12**0.5 / side
-            self.layout = np.array(np.meshgrid(places, places), np.float32).reshape(2, -1)
+            self.layout = np.array(np.meshgrid(places, places[self.rows]), np.float32).reshape(
+                2, -1
+            )
             self.names += LAYOUT
         # A last feature that is always 1 makes room for the plain sums and the pixel count.
         size = len(self.names) + 1
@@ -32,7 +37,7 @@ class Covariances:
 
     def add(self, section: Section) -> None:
         cells = np.minimum(section.cells, self.sums.shape[1] - 1)
-        squares = section.features, section.corners, self.parameters.tunnel, self.layout
+        squares = section.features, section.corners, self.rows, self.layout
         _add_squares(*squares, section.tracks, cells, self.sums)
 
     def descriptors(self, channel: str) -> Floats:
@@ -55,10 +60,15 @@ class Covariances:
 
 def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:
     """Return what the clip's mirror image would give: some features only change their sign."""
+    signs = _signs_in_a_mirror(channel, parameters)
+    return descriptors * np.tile(signs, descriptors.shape[1] // len(signs))
+
+
+@lru_cache
+def _signs_in_a_mirror(channel: str, parameters: DescriptorParameters) -> Floats:
     signs = [-1 if name in ODD_IN_A_MIRROR else 1 for name in _features_of(channel, parameters)]
     signs += [1] * parameters.keep_mean
-    entries = np.outer(signs, signs)[np.triu_indices(len(signs))].astype(np.float32)
-    return descriptors * np.tile(entries, descriptors.shape[1] // len(entries))
+    return np.asarray(np.outer(signs, signs)[np.triu_indices(len(signs))], np.float32)
 
 
 def _features_of(channel: str, parameters: DescriptorParameters) -> tuple[str, ...]:
@@ -82,7 +92,7 @@ def _scale_of(feature: str, parameters: DescriptorParameters) -> float:
 def _add_squares(
     features: Floats,
     corners: Ints,
-    side: int,
+    rows: Ints,
     layout: Floats,
     tracks: Ints,
     cells: Ints,
@@ -92,7 +102,8 @@ def _add_squares(
 
     The products are taken about the square's own mean: raw single-precision moments would cancel.
     """
-    count, area = sums.shape[2] - 1, side * side
+    count, area = sums.shape[2] - 1, layout.shape[1]
+    side = area // len(rows)
     measured = count - len(layout)
     square, means = np.empty((count, area), np.float32), np.zeros(count)
     for i in range(len(layout)):
@@ -101,10 +112,10 @@ def _add_squares(
     for index in range(len(tracks)):
         left, top, total = corners[index, 0], corners[index, 1], sums[tracks[index], cells[index]]
         for i in range(measured):
-            for y in range(side):
-                source, target = np.uint64(left), np.uint64(y * side)
+            for y in range(len(rows)):
+                source, target, row = np.uint64(left), np.uint64(y * side), top + rows[y]
                 for x in range(np.uint64(side)):  # unsigned: no test for negative indices
-                    square[i, target + x] = features[i, top + y, source + x]
+                    square[i, target + x] = features[i, row, source + x]
             mean = np.float32(0)
             for pixel in range(area):
                 mean += square[i, pixel]

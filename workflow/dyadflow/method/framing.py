@@ -22,7 +22,8 @@ def framing_of(clip: Described) -> Framing:
     """Return NaN for a clip with no tracks."""
     if not len(clip):
         return Framing(np.nan, np.nan)
-    down, frames = np.ptp(np.quantile(clip.centre[:, 1:], [STRAYS, 1 - STRAYS], axis=0), axis=0)
+    in_order, strays = np.sort(clip.centre[:, 1:].T), int(STRAYS * len(clip))
+    down, frames = in_order[:, -1 - strays] - in_order[:, strays]
     return Framing(frames, down / clip.frame_height)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.compiled import kernel
 from dyadflow.method.pixel_features import FEATURES
-from dyadflow.method.tunnels import Section
+from dyadflow.method.tunnels import Section, tunnel_rows
 from dyadflow.parameters import DescriptorParameters
 
 CHANNELS = {
@@ -26,7 +26,7 @@ LEAST_FLOW = 0.4  # pixels a frame
 
 class Histograms:
     def __init__(self, tracks: int, parameters: DescriptorParameters) -> None:
-        self.side = parameters.tunnel
+        self.side, self.rows = parameters.tunnel, tunnel_rows(parameters)
         self.votes: dict[str, Floats] = {
             channel: np.zeros((tracks, *_shape(channel, parameters)), np.float32)
             for channel in parameters.channels
@@ -44,7 +44,7 @@ class Histograms:
             least = LEAST_FLOW if channel == "hof" else 0.0
             for part, (x, y) in enumerate(CHANNELS[channel]):
                 lengths, angles = map(np.asarray, cv2.cartToPolar(fields[x], fields[y]))
-                where = section.corners, self.side, section.tracks, section.cells
+                where = section.corners, self.side, self.rows, section.tracks, section.cells
                 _vote(lengths, angles, least, *where, part, votes)
 
     def descriptors(self, channel: str) -> Floats:
@@ -76,6 +76,7 @@ def _vote(
     least: float,
     corners: Ints,
     side: int,
+    rows: Ints,
     tracks: Ints,
     cells: Ints,
     part: int,
@@ -85,7 +86,7 @@ def _vote(
     for index in range(len(tracks)):
         left, top = corners[index, 0], corners[index, 1]
         bins = votes[tracks[index], part, cells[index]]
-        for y in range(side):
+        for y in rows:
             for x in range(side):
                 length, lower, right = lengths[top + y, left + x], 2 * y >= side, 2 * x >= side
                 if length < least:

@@ -6,6 +6,7 @@ the square is moved inside.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from dyadflow.method.flow_field import Flow
 from dyadflow.method.pixel_features import FEATURES, pixel_features
 from dyadflow.method.pyramid import pyramid
 from dyadflow.method.tracks import Tracks
+from dyadflow.parameters import DescriptorParameters
 
 
 @dataclass(frozen=True)
@@ -37,23 +39,36 @@ class Section:
         return np.asarray((values[y, x] + values[y, x - 1 + side % 2]) / 2)
 
 
+def tunnel_rows(parameters: DescriptorParameters) -> Ints:
+    """Return the rows of a square that are sampled."""
+    return np.arange(0, parameters.tunnel, parameters.row_step)
+
+
 def sections(
     frames: Iterable[Image], flows: Iterable[Flow], tracks: Tracks, side: int, cells: int
 ) -> Iterator[Section]:
     """Stream the frames and their flow once."""
-    for time, (frame, flow) in enumerate(zip(frames, flows, strict=False)):
+    first = next(frames := iter(frames))
+    sizes = np.array(
+        [image.shape[::-1] for image in pyramid(first, int(tracks.scale.max(initial=0)) + 1)]
+    )
+    zooms = sizes / sizes[0]
+    centres = (tracks.points + 0.5) * zooms[tracks.scale, None]
+    all_corners = (
+        np.rint(centres - side / 2).astype(np.int64).clip(0, sizes[tracks.scale, None] - side)
+    )
+    for time, (frame, flow) in enumerate(zip(chain([first], frames), flows, strict=False)):
         live = np.arange(*np.searchsorted(tracks.start, [time - tracks.steps, time], side="right"))
         scales = tracks.scale[live]
         for scale, image in enumerate(pyramid(frame, int(scales.max(initial=0)) + 1)):
             if not len(which := live[scales == scale]):
                 continue
-            ages, size = time - tracks.start[which], np.array(image.shape[::-1])
-            zoom = size / frame.shape[::-1]
-            centres = (tracks.points[which, ages] + 0.5) * zoom
-            corners = np.rint(centres - side / 2).astype(np.int64).clip(0, size - side)
-            (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0) + side
-            box = slice(top, bottom), slice(left, right)
-            flow_here = cv2.resize(cv2.transform(flow.own, np.diag(zoom)), size.tolist())
-            features = pixel_features(image, np.asarray(flow_here, np.float32), *box)
-            in_cell = ages.astype(np.int64) * cells // tracks.steps
+            ages = np.subtract(time, tracks.start[which], dtype=np.int64)
+            corners = all_corners[which, ages]
+            left, top, width, height = cv2.boundingRect(corners.astype(np.int32))
+            box = slice(top, top + height - 1 + side), slice(left, left + width - 1 + side)
+            in_its_pixels = cv2.transform(flow.own, np.diag(zooms[scale]))
+            flow_here = np.asarray(cv2.resize(in_its_pixels, image.shape[::-1]), np.float32)
+            features = pixel_features(image, flow_here, *box)
+            in_cell = ages * cells // tracks.steps
             yield Section(image, box, features, which, corners - (left, top), in_cell)

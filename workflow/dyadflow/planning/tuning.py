@@ -1,13 +1,13 @@
 """What makes Snakemake quick and that no profile can set. It never changes a result."""
 
-import gc
 from collections.abc import Callable
 from inspect import signature
 from typing import Any, TypeVar
 
+from dyadflow.process import collect_seldom
+
 USUAL_RATE_LIMIT = (100, 1)  # jobs, and seconds
 SPARE_CANDIDATES = 4
-OBJECTS_A_COLLECTION = 100_000  # the jobs are millions of objects, and none is garbage
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,7 +20,7 @@ def signed(function: Function) -> Function:
 
 def tune(workflow: Any) -> None:
     """Call it once Snakemake has its settings, and before it makes its scheduler."""
-    gc.set_threshold(OBJECTS_A_COLLECTION)
+    collect_seldom()
     if workflow.execution_settings is None:  # it only lists or draws the jobs
         return
     if not workflow.is_main_process:

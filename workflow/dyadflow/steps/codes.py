@@ -22,5 +22,4 @@ def run(output: Path, dictionary: Path, descriptors: list[Path], parameters: Par
             tracks = np.bincount(instance_of_tracks(clip, parameters))
             units = "pooled codes and then any handedness"
             hdf5.add_rounded(group, "instances", bag, None, "instance, feature", units)
-            hdf5.add(group, "tracks", tracks, "instance", "count")
-            group.attrs["framing"] = np.array(framing_of(clip), float)
+            group.attrs.update(tracks=tracks, framing=np.array(framing_of(clip), float))

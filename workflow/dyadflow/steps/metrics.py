@@ -39,7 +39,7 @@ def _answers(fold: Fold, codes: Path, model: Path) -> pd.DataFrame:
     with hdf5.opened(codes, "codes") as file:
         for clip in fold.test:
             bag = hdf5.values(file[clip.key]["instances"])
-            tracks = int(file[clip.key]["tracks"][()].sum())
+            tracks = int(file[clip.key].attrs["tracks"].sum())
             scores.append(list(classifier.probabilities(bag, tracks).values()))
             rows.append(
                 {"clip": clip.name, "path": clip.path.as_posix(), **clip.excerpt.columns()}

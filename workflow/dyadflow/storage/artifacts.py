@@ -83,7 +83,9 @@ def _of_hdf5(path: Path, member: str | None) -> Artifact:
             rows = read_table(index, ("clip", "path", "label")).values()
             for row in (row for row in rows if row["clip"] == member):
                 facts |= {"video": row["path"], "label": row["label"]}
-        facts |= {key: value for key, value in group.attrs.items() if key.startswith("frame_")}
+        facts |= {
+            key: value for key, value in group.attrs.items() if key.startswith(("frame_", "tracks"))
+        }
         arrays = {name: _of_dataset(dataset) for name, dataset in group.items()}
         return Artifact(stage, facts, arrays, json.loads(file.attrs["parameters"]), members, member)
 
