@@ -1,6 +1,6 @@
 """Run the paper's comparisons and the ablation on a data set, and print them as Markdown tables.
 
-    python benchmarks/comparisons.py VIDEOS [--seeds 0 1 2] [--background LABEL]
+    python -m benchmarks.comparisons VIDEOS [--seeds 0 1 2] [--background LABEL]
 
 It works in the current folder, so a second run finds its results in the cache.
 """

@@ -1,6 +1,6 @@
 """Event F1 of `scan` on recordings stitched from UT clips of sequences that the model never saw.
 
-    python benchmarks/scan_accuracy.py UT_FOLDER BACKGROUND_FOLDER [--seed 0] [--keep FOLDER]
+    python -m benchmarks.scan_accuracy UT_FOLDER BACKGROUND_FOLDER [--seed 0] [--keep FOLDER]
 
 The background clips are named {index}_{sequence}_6.avi, and show no interaction.
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from stitching import HEIGHT, Layout, arranged, stitch
 
+from benchmarks.stitching import HEIGHT, Layout, arranged, stitch
 from dyadflow import load_model
 from dyadflow.arrays import Ints
 from dyadflow.data.clip import Clip

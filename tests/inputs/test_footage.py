@@ -107,7 +107,9 @@ def test_a_file_that_is_cut_exactly_between_two_frames_is_damaged(tmp_path, name
 
 
 @pytest.mark.parametrize("codec", ["libx264", "mpeg4", "mpeg2video", "mjpeg"])
-def test_corrupt_data_in_the_middle_is_damage(tmp_path, codec):
+@pytest.mark.parametrize("large", [0, 10**6], ids=["threads", "one thread"])
+def test_corrupt_data_in_the_middle_is_damage(tmp_path, codec, large, monkeypatch):
+    monkeypatch.setattr(decoding, "LARGE_FRAME", large)
     path = save(tmp_path / "a.mov", codec, pixels="yuvj420p" if codec == "mjpeg" else "yuv420p")
     content = bytearray(path.read_bytes())
     middle = slice(len(content) * 4 // 10, len(content) * 5 // 10)

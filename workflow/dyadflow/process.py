@@ -1,5 +1,6 @@
 """Settings that make any of dyadflow's processes quick. They change no result."""
 
+import atexit
 import gc
 
 OBJECTS_A_COLLECTION = 100_000
@@ -16,3 +17,4 @@ ONE_THREAD = dict.fromkeys(
 def collect_seldom() -> None:
     """The libraries' imports and Snakemake's jobs are millions of objects, and none is garbage."""
     gc.set_threshold(OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # nor need they be searched once more on the way out

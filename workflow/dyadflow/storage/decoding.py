@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from math import inf
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from dyadflow.storage.containers import declared_size
 from dyadflow.storage.packets import Packets
 
 LARGEST_SIDE = 8192
+LARGE_FRAME = 900_000  # pixels
 FOLDER_FPS = 30.0
 ROUNDING = 0.001  # seconds, of timestamps
 END_SLACK = 0.5  # seconds by which an excerpt may outlast its recording
@@ -130,7 +132,9 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
                     f"{path} has frames of {decoder.width}x{decoder.height}, and the limit is "
                     f"{LARGEST_SIDE} pixels a side."
                 )
-            decoder.thread_count = 1
+            # A worker has one core. Elsewhere, large frames are worth sharing out.
+            is_alone = parent_process() is None and decoder.width * decoder.height > LARGE_FRAME
+            decoder.thread_count, decoder.thread_type = 0 if is_alone else 1, "AUTO"
             decoder.options = {"err_detect": "explode"}  # or it would paint over what is broken
             yield container, stream
     except av.FFmpegError as error:
