@@ -10,6 +10,7 @@
 
 preset: default       # or paper: the method as published, which is less accurate
 seed: 0
+# skip_damaged: false # true leaves out clips that cannot be decoded, and lists them
 
 # leave-one-group-out (if there are groups), k-fold (if not), leave-one-out, split or none
 # protocol: k-fold
@@ -18,7 +19,7 @@ seed: 0
 #   height: 120       # lines to work at; raise it if the people are small in the frame
 #   fps: 15
 # dictionary:
-#   atoms: 256
+#   atoms: 128
 # model:
 #   penalty: 0.1
 

@@ -1,1 +1,1 @@
-"""Speed and memory through every interface, each beside a baseline that is timed in the same run."""
+"""Speed and memory through every interface, each beside a baseline timed in the same run."""

@@ -23,7 +23,7 @@ def farneback_pass(videos: Sequence[Path]) -> float:
         frames = list(islice(read_frames(video), MOST_FRAMES))
         start = time.process_time()
         for before, after in pairwise(frames):
-            cv2.calcOpticalFlowFarneback(before, after, None, 0.5, 3, 10, 2, 7, 1.5, 0)  # type: ignore[call-overload]
+            cv2.calcOpticalFlowFarneback(before, after, None, 0.5, 3, 10, 2, 7, 1.5, 0)
         seconds += time.process_time() - start
         timed_pixels += sum(frame.size for frame in frames)
     return seconds * sum(f.size for video in videos for f in read_frames(video)) / timed_pixels

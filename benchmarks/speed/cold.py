@@ -6,15 +6,17 @@ from dyadflow.data.sources import find_clips
 
 
 def measure(bench: Bench) -> None:
-    kernels = {"NUMBA_CACHE_DIR": str(bench.folder / "kernels")}
+    kernels = str(bench.folder / "kernels")
     first, second = (
-        bench.run(*bench.config, "name=demo", at=at, **kernels) for at in ("first", "second")
+        bench.run(*bench.config, "name=demo", at=at, NUMBA_CACHE_DIR=kernels)
+        for at in ("first", "second")
     )
-    print(
-        f"compiling, once a machine: {first.cpu - second.cpu:.0f} CPU s; the demo: {second.wall:.0f} s"
-    )
+    print(f"compiling, once a machine: {first.cpu - second.cpu:.0f} CPU s")
+    print(f"the demo: {second.wall:.0f} s")
 
-    cost = bench.run("videos=" + str(bench.videos), "name=own", *bench.config, at="own", **kernels)
+    cost = bench.run(
+        "videos=" + str(bench.videos), "name=own", *bench.config, at="own", NUMBA_CACHE_DIR=kernels
+    )
     one_pass = farneback_pass([clip.path for clip in find_clips(bench.videos)])
     steps = bench.seconds_by_step("own")
     rows = [*steps.most_common(), ("Snakemake and imports", cost.cpu - steps.total())]

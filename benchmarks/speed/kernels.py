@@ -56,7 +56,7 @@ def _omp(size: int, rng: np.random.Generator) -> None:
 
 
 def _logarithm(size: int, rng: np.random.Generator) -> None:
-    from pyriemann.utils.base import logm
+    from pyriemann.geometry.base import logm
 
     samples = rng.normal(size=(size, 15, 40)) * np.geomspace(0.1, 5, 15)[:, None]
     matrices = samples @ samples.mT / 40
@@ -89,6 +89,6 @@ def _compare(
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         own, other = (min(repeat(one, number=1, repeat=4)) for one in (ours, theirs))
     print(
-        f"{job:32}{1000 * own:8.1f} ms; {rival:13}{1000 * other:8.1f} ms, {other / own:4.1f}x as long",
+        f"{job:32}{1000 * own:8.1f} ms; {rival} takes {other / own:.1f} times as long",
         flush=True,
     )

@@ -72,9 +72,10 @@ class Bench:
 
 
 def show(title: str, cost: Cost, baseline: float, unit: str, smaller: Cost | None = None) -> None:
-    """Print a cost, its CPU time in `unit`s of `baseline` seconds, and its growth over `smaller`."""
+    """Print a cost, its CPU time over `baseline` seconds, and its growth from `smaller`."""
     line = f"{title:36}{cost.wall:6.1f} s{cost.cpu:7.1f} CPU s{cost.megabytes:6.0f} MB"
     line += f"{cost.cpu / baseline:8.2f} x {unit}"
     if smaller:
-        line += f"; time x{cost.cpu / smaller.cpu:.1f}, memory x{cost.megabytes / smaller.megabytes:.2f}"
+        line += f"; time x{cost.cpu / smaller.cpu:.1f}"
+        line += f", memory x{cost.megabytes / smaller.megabytes:.2f}"
     print(line, flush=True)
