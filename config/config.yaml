@@ -16,7 +16,7 @@ seed: 0
 # protocol: k-fold
 
 # trajectories:
-#   height: 120       # lines to work at; raise it if the people are small in the frame
+#   height: 108       # lines to work at; raise it if the people are small in the frame
 #   fps: 15
 # dictionary:
 #   atoms: 128

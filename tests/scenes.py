@@ -45,8 +45,8 @@ def described(descriptors, groups=None, seed=0):
     count = len(descriptors)
     centres = np.random.default_rng(seed).uniform(0, 40, (count, 3)).round().astype(np.float32)
     groups = np.zeros(count, int) if groups is None else groups
-    drift = np.random.default_rng(seed).normal(size=count)
-    return Described({"covariance": descriptors}, np.arange(count), groups, centres, drift, 120)
+    side = np.ones(count, np.int8)
+    return Described({"covariance": descriptors}, np.arange(count), groups, centres, side, 120)
 
 
 def straight_tracks(origins, velocities, start, steps=15, variation=0.3):

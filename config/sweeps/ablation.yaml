@@ -5,9 +5,9 @@ preset: paper
 sweep:
   - name: the paper preset
   - &small
-    name: 120 lines at 15 fps, with tracks and tunnels to suit
+    name: 108 lines at 15 fps, with tracks and tunnels to suit
     trajectories:
-      height: 120
+      height: 108
       fps: 15
       dis_stride: 1.5
       dis_iterations: 8
@@ -17,12 +17,12 @@ sweep:
       spacing: 4
       seed_every: 3
       length: 8
-      min_spread: 0.4
+      min_spread: 0.35
       max_spread: 24
       max_jump: 10
     clusters: {neighbours: 8, partners: 12, eigenvectors: 5}
     descriptors:
-      tunnel: 12
+      tunnel: 10
       row_step: 2
       orientation_scale: 1
       flow_scale: 1
@@ -58,7 +58,7 @@ sweep:
   - &mirror
     <<: *place
     name: mirror the tracks that move left
-    dictionary.mirror: true
+    descriptors.mirror: true
   - &camera
     <<: *mirror
     name: cancel camera motion

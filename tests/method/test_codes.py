@@ -6,13 +6,15 @@ from scipy.spatial.distance import cdist
 from sklearn.linear_model import orthogonal_mp
 from sklearn.preprocessing import normalize
 
+from dyadflow.config import load_config
 from dyadflow.errors import DyadflowError
 from dyadflow.method.codes import encode_clip, handedness_features
-from dyadflow.method.descriptors import mirrored
+from dyadflow.method.descriptors import describe_tracks
 from dyadflow.method.dictionary_learning import learn_dictionaries
+from dyadflow.method.flow_field import Flow
 from dyadflow.method.places import places
 from dyadflow.parameters import Parameters
-from scenes import described
+from scenes import described, straight_tracks, texture
 
 
 @pytest.fixture
@@ -59,17 +61,27 @@ def test_an_instance_pools_the_codes_of_its_group(clip, method, pooling):
     assert encode_clip(empty, dictionaries, parameters).shape == (0, expected.shape[1])
 
 
-def test_a_clip_and_its_mirror_image_differ_only_in_handedness(clip):
-    given = {"instances": "clip", "pooling": "residuals"}
-    dictionaries, parameters = learn(clip, given, method="k-means", place=0.3, mirror=True)
-    flipped = mirrored(clip.channels["covariance"], "covariance", parameters.descriptors)
-    image = replace(
-        clip, channels={"covariance": flipped}, centre=clip.centre * [-1, 1, 1], drift=-clip.drift
+def test_a_clip_and_its_mirror_image_differ_only_in_handedness():
+    rng, parameters = np.random.default_rng(0), load_config({"trajectories": {"height": 72}})
+    frames = np.array([texture(72, 96, seed) for seed in range(20)])
+    flows = rng.normal(0, 1, (20, 24, 32, 2)).astype(np.float32)
+    starts = np.sort(rng.integers(0, 12, 300))
+    tracks = straight_tracks(rng.uniform(15, 60, (300, 2)), rng.normal(size=(300, 2)), starts, 8)
+    image = replace(tracks, points=tracks.points * [-1, 1] + [95, 0])
+    clip, mirror = (
+        describe_tracks(seen, map(Flow, moved), tracked, np.zeros(300, int), parameters.descriptors)
+        for seen, moved, tracked in (
+            (frames, flows, tracks),
+            (frames[..., ::-1].copy(), flows[:, :, ::-1] * np.float32([-1, 1]), image),
+        )
     )
-    bag = encode_clip(clip, dictionaries, parameters)
-    assert (bag.shape, handedness_features(dictionaries, parameters)) == ((1, 20 * 81 + 78), 78)
-    expected = bag * np.repeat([1, -1], [20 * 81, 78])
-    assert encode_clip(image, dictionaries, parameters) == pytest.approx(expected, abs=1e-5)
+    assert set(clip.side) == {-1, 1}
+    assert (clip.side == -mirror.side).all()
+    dictionaries = learn_dictionaries([clip], 1, parameters)
+    (bag,), (other,) = (encode_clip(one, dictionaries, parameters) for one in (clip, mirror))
+    assert (last := handedness_features(dictionaries, parameters)) == 3 * 48
+    assert bag[:-last] @ other[:-last] == pytest.approx(1, abs=0.01)
+    assert bag[-last:] @ other[-last:] == pytest.approx(-(0.3**2), abs=0.002)
 
 
 def test_places_know_neither_the_framing_nor_the_start_nor_the_resolution(clip):

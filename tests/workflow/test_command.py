@@ -70,7 +70,7 @@ def test_profiles_are_found_by_name(given, tmp_path, monkeypatch):
 
 def test_predict_does_the_readable_videos_and_names_the_rest(dyadflow, project):
     model = "results/clips/model.pkl"
-    for seed in range(2):  # enough for a worker on each core
+    for seed in range(6):  # enough for a worker on each core
         write_patch(project / f"clips/down/new{seed}.mp4", 0, 2, seed=60 + seed)
     (project / "=broken.mp4").write_text("no video")
     done = dyadflow("predict", model, "clips", "=broken.mp4", "--output", "out.csv", ok=False)
@@ -78,7 +78,7 @@ def test_predict_does_the_readable_videos_and_names_the_rest(dyadflow, project):
     rows = table(project / "out.csv")
     assert list(rows[0]) == ["path", "label", "score_across", "score_down"]
     assert [row["label"] for row in rows] == [Path(row["path"]).parent.name for row in rows]
-    assert len(rows) == 8
+    assert len(rows) == 12
     shown = dyadflow("predict", model, rows[0]["path"]).text
     assert f"{rows[0]['path']}  across" in shown
     assert f"{float(rows[0]['score_across']):.2f}" in shown

@@ -87,6 +87,7 @@ class DescriptorParameters(Section):
     row_step: Whole = Field(default=1, ge=1, le=4)
     keep_mean: bool = False
     layout: bool = False
+    mirror: bool = False
     gradient_scale: Number = Field(default=0.05, gt=0)
     orientation_scale: Number = Field(default=0.4, gt=0)
     flow_scale: Number = Field(default=2.0, gt=0)
@@ -104,7 +105,6 @@ class DictionaryParameters(Section):
     dimensions: Limit = Field(default=None, ge=1)
     unit_length: bool = True
     place: Number = Field(default=0, ge=0)
-    mirror: bool = False
 
 
 class CodeParameters(Section):

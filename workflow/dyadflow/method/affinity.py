@@ -16,7 +16,9 @@ PIXELS_PER_FRAME = 2.0  # weighs time against space in the search for neighbours
 def nearest_tracks(tracks: Tracks, count: int) -> sparse.csr_array:
     """Return a 0/1 matrix whose row a marks N(a): the nearest tracks that share frames with a."""
     places = np.column_stack([tracks.points.mean(axis=1), tracks.start * PIXELS_PER_FRAME])
-    _, nearest = KDTree(places).query(places, k=np.arange(1, min(count + 1, len(tracks)) + 1))
+    _, nearest = KDTree(places, balanced_tree=False).query(
+        places, k=np.arange(1, min(count + 1, len(tracks)) + 1)
+    )
     return _links(tracks, np.asarray(nearest))
 
 

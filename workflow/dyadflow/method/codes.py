@@ -8,9 +8,10 @@ from scipy import sparse
 from dyadflow.arrays import Floats, Ints
 from dyadflow.method.described import Described
 from dyadflow.method.descriptors import mirrored
-from dyadflow.method.dictionary import Dictionary, as_coded, signals, unit_rows
+from dyadflow.method.dictionary import Dictionary, signals, unit_rows
 from dyadflow.method.k_means import nearest_centre
 from dyadflow.method.omp import omp
+from dyadflow.method.places import places
 from dyadflow.method.rounding import rounded
 from dyadflow.parameters import Parameters
 
@@ -45,7 +46,7 @@ def shares_of_groups(
 
 def handedness_features(dictionaries: Mapping[str, Dictionary], parameters: Parameters) -> int:
     """Return how many of a bag's last features are its handedness."""
-    return parameters.dictionary.mirror * sum(
+    return parameters.descriptors.mirror * sum(
         one.whitening.shape[1] for one in dictionaries.values()
     )
 
@@ -58,14 +59,16 @@ def _sums(
     clip: Described, owners: Ints, dictionaries: Mapping[str, Dictionary], parameters: Parameters
 ) -> tuple[list[Floats], list[Floats]]:
     """Return, by channel, the sums of the codes and of the handedness of each owner's tracks."""
-    (channels, where), given = as_coded(clip, parameters), parameters.dictionary
+    where, given = places(clip), parameters.dictionary
     members = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
     sums, handedness = [], []
     for channel, dictionary in dictionaries.items():
-        points = signals(channels[channel], where, dictionary.mean, dictionary.whitening, given)
+        points = signals(
+            clip.channels[channel], where, dictionary.mean, dictionary.whitening, given
+        )
         sums.append(_pool(points, owners, dictionary.atoms, parameters))
-        if given.mirror:
-            totals = members @ clip.channels[channel]
+        if parameters.descriptors.mirror:
+            totals = (members * clip.side) @ clip.channels[channel]
             lopsided = totals - mirrored(totals, channel, parameters.descriptors)
             handedness.append(lopsided @ dictionary.whitening)
     return sums, handedness

@@ -17,7 +17,9 @@ def kernel(function: Function) -> Function:
     """
     # Reordering sums lets loops vectorise; infinities and NaN keep their meaning.
     vectorisable = {"reassoc", "contract", "nsz", "arcp"}
-    compiled = numba.njit(cache=True, fastmath=vectorisable, error_model="numpy")(function)
+    compiled = numba.njit(cache=True, fastmath=vectorisable, error_model="numpy", nogil=True)(
+        function
+    )
     load_or_compile = compiled.compile
 
     def in_turn(signature: Any) -> Any:

@@ -15,8 +15,8 @@ class Described:
     """(tracks,): its motion group."""
     centre: Floats
     """(tracks, 3): its mean x and y in pixels, and its middle frame."""
-    drift: Floats
-    """(tracks,): how far it moves to the right by itself, in pixels of its scale."""
+    side: Ints
+    """(tracks,): -1 if its descriptors are those of its mirror image, else 1."""
     frame_height: int
 
     def __len__(self) -> int:
@@ -24,5 +24,5 @@ class Described:
 
     def __getitem__(self, which: Ints | Mask) -> "Described":
         channels = {name: descriptors[which] for name, descriptors in self.channels.items()}
-        of_tracks = self.track[which], self.group[which], self.centre[which], self.drift[which]
+        of_tracks = self.track[which], self.group[which], self.centre[which], self.side[which]
         return Described(channels, *of_tracks, self.frame_height)

@@ -22,7 +22,11 @@ def describe_tracks(
     groups: Ints,
     parameters: DescriptorParameters,
 ) -> Described:
-    """Describe the tracks that belong to a motion group."""
+    """Describe the tracks that belong to a motion group.
+
+    With `mirror`, one that moves left by itself is described as its mirror image. A clip and its
+    own mirror image then give the same, and a dictionary has only half as much to cover.
+    """
     kept = np.flatnonzero(groups != WEEDED).astype(np.int32)
     tracks, first = tracks[kept], next(frames := iter(frames))
     kinds = {
@@ -37,10 +41,13 @@ def describe_tracks(
         for of_kind in sums.values():
             of_kind.add(section)
 
-    channels: dict[str, Floats] = {
-        name: rounded(sums[kind].descriptors(name), axis=0) for name, kind in kinds.items()
-    }
-    return Described(channels, kept, groups[kept], tracks.centres, drift, len(first))
+    leftward, channels = (drift < 0) & parameters.mirror, {}
+    for name, kind in kinds.items():
+        descriptors = sums[kind].descriptors(name)
+        descriptors[leftward] = mirrored(descriptors[leftward], name, parameters)
+        channels[name] = rounded(descriptors, axis=0)
+    side = np.where(leftward, -1, 1).astype(np.int8)
+    return Described(channels, kept, groups[kept], tracks.centres, side, len(first))
 
 
 def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dyadflow.arrays import Floats, Ints
-from dyadflow.method.described import Described
-from dyadflow.method.descriptors import mirrored
-from dyadflow.method.places import MIRROR, places
-from dyadflow.parameters import DictionaryParameters, Parameters
+from dyadflow.arrays import Floats
+from dyadflow.parameters import DictionaryParameters
 
 
 @dataclass(frozen=True)
@@ -24,25 +21,6 @@ class Dictionary:
 
 def as_dictionaries(channels: Mapping[str, Mapping[str, Floats]]) -> dict[str, Dictionary]:
     return {channel: Dictionary(**arrays) for channel, arrays in channels.items()}
-
-
-def as_coded(
-    clip: Described, parameters: Parameters, which: Ints | slice = slice(None)
-) -> tuple[dict[str, Floats], Floats]:
-    """Return some tracks' descriptors by channel, and their places.
-
-    With `mirror`, a track that moves left is replaced by its mirror image. A clip and its own
-    mirror image then give the same, and the dictionary has only half as much to cover.
-    """
-    channels = {name: descriptors[which] for name, descriptors in clip.channels.items()}
-    where = places(clip)[which]
-    if parameters.dictionary.mirror:
-        leftward = np.flatnonzero(clip.drift[which] < 0)
-        where[leftward] *= MIRROR
-        for name, descriptors in channels.items():
-            channels[name] = descriptors.copy()
-            channels[name][leftward] = mirrored(descriptors[leftward], name, parameters.descriptors)
-    return channels, where
 
 
 def signals(

@@ -7,9 +7,10 @@ import numpy as np
 from dyadflow.arrays import Floats
 from dyadflow.errors import DyadflowError
 from dyadflow.method.described import Described
-from dyadflow.method.dictionary import Dictionary, as_coded, signals
+from dyadflow.method.dictionary import Dictionary, signals
 from dyadflow.method.k_means import k_means
 from dyadflow.method.ksvd import KSVD
+from dyadflow.method.places import places
 from dyadflow.parameters import DictionaryParameters, Parameters
 
 VARIANCE_FLOOR = 1e-4  # of the mean variance: whitening must not blow up directions with no data
@@ -24,8 +25,8 @@ def learn_dictionaries(
     draws = []
     for clip in clips:
         drawn = rng.permutation(len(clip))[: -(-parameters.dictionary.samples // count)]
-        channels, where = as_coded(clip, parameters, drawn)
-        draws.append({"place": where, **channels})
+        arrays = {"place": places(clip), **clip.channels}
+        draws.append({name: array[drawn] for name, array in arrays.items()})
     samples = {name: np.concatenate([draw[name] for draw in draws]) for name in draws[0]}
     where = samples.pop("place")
     if len(where) < 2:

@@ -36,7 +36,7 @@ def spectral_embedding(
         operator = LinearOperator(
             (size, size), matvec=lambda x: normalised @ x + spread * (spread @ x), dtype=float
         )
-        likeness, vectors = eigsh(operator, count, which="LA", tol=1e-4, rng=rng)
+        likeness, vectors = eigsh(operator, count, which="LA", tol=1e-3, rng=rng)
 
     order = np.argsort(-likeness)[1:]
     values = 1 - likeness[order]

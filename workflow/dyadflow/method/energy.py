@@ -26,16 +26,17 @@ class Energy:
         self.cut_costs = sparse.csr_array(costs + costs.T)
 
     def __call__(self, labels: Ints) -> float:
-        groups = (self.points[labels == label] for label in np.unique(labels))
-        scatter = sum(((group - group.mean(axis=0)) ** 2).sum() for group in groups)
-        cuts = self.cut_costs.tocoo()
-        return float(scatter + cuts.data[labels[cuts.row] != labels[cuts.col]].sum() / 2)
+        members = np.arange(labels.max() + 1)[:, None] == labels
+        sums, sizes = members @ self.points, members.sum(axis=1).clip(1)
+        scatter = np.square(self.points).sum() - (np.vecdot(sums, sums) / sizes).sum()
+        own = labels.repeat(np.diff(self.cut_costs.indptr))
+        return float(scatter + self.cut_costs.data @ (own != labels[self.cut_costs.indices]) / 2)
 
     def minimise(self, groups: int, rng: np.random.Generator) -> Ints:
         """Return the best labelling that single-track moves reach from several k-means starts."""
         groups = min(groups, len(self.points))
         starts = (self._k_means(groups, rng) for _ in range(STARTS))
-        return min((self._descend(labels, groups, 1.0) for labels in starts), key=self)
+        return min((self._descend(labels, groups, with_cuts=True) for labels in starts), key=self)
 
     def _k_means(self, groups: int, rng: np.random.Generator) -> Ints:
         """Start as k-means++ does: far from the centres so far, a track is a likelier next one."""
@@ -45,12 +46,12 @@ class Energy:
             offsets = self.points - self.points[rng.choice(len(chances), p=chances / chances.sum())]
             distances[group] = np.vecdot(offsets, offsets)
             chances = distances.min(axis=0) + 1e-12
-        return self._descend(distances.argmin(axis=0), groups, 0.0)
+        return self._descend(distances.argmin(axis=0), groups, with_cuts=False)
 
-    def _descend(self, labels: Ints, groups: int, cut_weight: float) -> Ints:
-        offsets = self.cut_costs.indptr.astype(np.int64)
+    def _descend(self, labels: Ints, groups: int, with_cuts: bool) -> Ints:
+        offsets = self.cut_costs.indptr.astype(np.int64) * with_cuts
         partners = self.cut_costs.indices.astype(np.int64)
-        costs = self.cut_costs.data * cut_weight
+        costs = self.cut_costs.data
         for _ in range(MOST_SWEEPS):
             if not _move_single_tracks(self.points, labels, groups, offsets, partners, costs):
                 break

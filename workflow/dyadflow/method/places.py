@@ -8,7 +8,6 @@ from dyadflow.method.described import Described
 
 CENTRE_SIGMA = 5.0  # frames over which the centre of the motion is taken
 ACROSS, DOWN = 3.2, 6.8  # for a frame height: body parts differ more surely in height than in x
-MIRROR = np.array([-1, 1, 1], np.float32)
 
 
 def places(clip: Described) -> Floats:
@@ -26,7 +25,7 @@ def places(clip: Described) -> Floats:
         gaussian_filter1d(np.bincount(frame, weights), CENTRE_SIGMA, mode="constant")[frame]
         for weights in (x, np.ones(len(x)))
     )
-    across = (x - total / count) / clip.frame_height * ACROSS
+    across = clip.side * (x - total / count) / clip.frame_height * ACROSS
     down = (y - y.mean()) / clip.frame_height * DOWN
     when = (time - time.mean()) / (time.std() + 1)
     return np.column_stack([across, down, when]).astype(np.float32)

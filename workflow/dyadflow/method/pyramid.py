@@ -18,7 +18,10 @@ def working_size(width: int, height: int, lines: int | None) -> tuple[int, int]:
 
 def scaled(image: Image, box: Box, size: tuple[int, int]) -> Image:
     """Return a box of the image at another size."""
-    inside = image[box.y : box.y + box.height, box.x : box.x + box.width]
+    inside: cv2.typing.MatLike = image[box.y : box.y + box.height, box.x : box.x + box.width]
+    while inside.shape[0] >= 2 * size[1] and inside.shape[1] >= 2 * size[0]:  # far quicker
+        even = inside[: inside.shape[0] // 2 * 2, : inside.shape[1] // 2 * 2]
+        inside = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     how = cv2.INTER_AREA if size[1] < box.height else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(inside, size, interpolation=how), np.uint8)
 

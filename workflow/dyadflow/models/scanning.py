@@ -23,13 +23,13 @@ from dyadflow.method.scanning.events import Event, events_in, joined
 from dyadflow.method.scanning.regions import Region, gathered, moving_regions, view_of
 from dyadflow.method.scanning.windows import classify_windows
 from dyadflow.pools import mapped
-from dyadflow.storage.decoding import declared_seconds
 from dyadflow.storage.video import field_of_view, read_timed_frames
 
-MOST_ZOOM = 4  # frames are held at up to this many times the working height
+MOST_ZOOM = 5  # frames are held at up to this many times the working height
 TRACKED_SHARE = 0.9  # of the height of a region's box is spanned by the middles of its tracks
 MOST_WORKERS = 4  # decoding keeps no more busy
-SECONDS_A_WORKER = 10  # of footage; starting one takes about as long as these
+SECONDS_A_WORKER = 20  # of footage; starting one takes about as long as these
+UNKNOWN_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def scan(
     labels = model.classifier.labels
     if unknown := [label for label in rules.background if label not in labels]:
         raise DyadflowError(f"The model has no label {unknown[0]!r}, only: {', '.join(labels)}.")
-    seconds = min(declared_seconds(video, excerpt.fps) or 1e6, excerpt.end) - excerpt.start
+    seconds = (
+        min(declared_seconds(video, excerpt.fps) or UNKNOWN_SECONDS, excerpt.end) - excerpt.start
+    )
     workers = min(cpu_count(), MOST_WORKERS, int(seconds // SECONDS_A_WORKER))
     found = mapped(
         partial(_search, model, rules), stretches(model, video, excerpt, on_progress), workers

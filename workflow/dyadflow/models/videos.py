@@ -20,7 +20,7 @@ from dyadflow.models.scanning import scan
 from dyadflow.pools import mapped
 from dyadflow.storage.video import read_clip
 
-VIDEOS_A_WORKER = 4  # starting one takes about as long as these
+VIDEOS_A_WORKER = 6  # starting one takes about as long as these
 
 Video = str | PathLike[str]
 

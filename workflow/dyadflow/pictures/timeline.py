@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import fill
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
@@ -24,7 +25,15 @@ def plot_timeline(
     title: str,
 ) -> None:
     figure = Figure((11, 1.2 + 0.45 * len(sums)), layout="constrained")
-    axes, rows = figure.subplots(), range(len(sums))
+    draw_timeline(axes := figure.subplots(), events, sums, span)
+    axes.set_title(title, loc="left", parse_math=False)
+    save(figure, path)
+
+
+def draw_timeline(
+    axes: Axes, events: Sequence[Event], sums: Sequence[Total], span: tuple[float, float]
+) -> None:
+    rows = range(len(sums))
     for row, total in enumerate(sums):
         own = [(one.start, one.end - one.start) for one in events if one.label == total.label]
         axes.axhline(row, color="#e3e8ee", zorder=0)
@@ -41,5 +50,3 @@ def plot_timeline(
     step = next((step for step in TICKS if span[1] - span[0] <= MOST_TICKS * step), TICKS[-1])
     axes.xaxis.set_major_locator(MultipleLocator(step))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda time, _: clock(time).removesuffix(".0")))
-    axes.set_title(title, loc="left", parse_math=False)
-    save(figure, path)

@@ -9,7 +9,7 @@ from dyadflow.parameters import Parameters
 from dyadflow.storage import hdf5
 
 KEPT_FILES, KEPT_BYTES = 128, 1_000_000
-OF_TRACKS = ("track", "group", "centre", "drift")
+OF_TRACKS = ("track", "group", "centre", "side")
 UNITS = {
     "covariance": "log covariance",
     "flow": "log covariance of each time cell",
@@ -25,7 +25,7 @@ def write_descriptors(path: Path, clip: Described, parameters: Parameters) -> No
         hdf5.add(file, "track", clip.track, "kept track", "row in trajectories.h5")
         hdf5.add(file, "group", clip.group, "kept track", "motion group")
         hdf5.add(file, "centre", clip.centre, "kept track, x / y / time", "pixels and frames")
-        hdf5.add(file, "drift", clip.drift, "kept track", "pixels of its scale, to the right")
+        hdf5.add(file, "side", clip.side, "kept track", "-1 if described as its mirror image")
 
 
 def read_descriptors(path: Path) -> Described:

@@ -11,7 +11,7 @@ from dyadflow.arrays import Image
 from dyadflow.excerpt import Box
 from dyadflow.method.pyramid import scaled, working_size
 
-MOST_FRAMES = 360
+MOST_FRAMES = 300
 MOST_PIXELS = 200_000_000
 SKETCH_LINES = 160
 STARK = 16  # grey levels

@@ -14,7 +14,7 @@ from dyadflow.method.tracks import WEEDED
 from dyadflow.method.trajectories import find_tracks
 
 LENGTHS = (0.8, 1.05, 1.35)  # of the training clips' usual length
-WINDOWS_A_LENGTH = 6  # how many windows overlap
+WINDOWS_A_LENGTH = 5  # how many windows overlap
 
 
 @dataclass(frozen=True)
