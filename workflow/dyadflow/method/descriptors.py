@@ -41,13 +41,14 @@ def describe_tracks(
         for of_kind in sums.values():
             of_kind.add(section)
 
-    leftward, channels = (drift < 0) & parameters.mirror, {}
+    leftward = (drift < 0) & parameters.mirror
+    channels: dict[str, Floats] = {}
     for name, kind in kinds.items():
         descriptors = sums[kind].descriptors(name)
         descriptors[leftward] = mirrored(descriptors[leftward], name, parameters)
         channels[name] = rounded(descriptors, axis=0)
-    side = np.where(leftward, -1, 1).astype(np.int8)
-    return Described(channels, kept, groups[kept], tracks.centres, side, len(first))
+    sides = np.where(leftward, -1, 1).astype(np.int8)
+    return Described(channels, kept, groups[kept], tracks.centres, sides, len(first))
 
 
 def mirrored(descriptors: Floats, channel: str, parameters: DescriptorParameters) -> Floats:

@@ -23,6 +23,7 @@ from dyadflow.method.scanning.events import Event, events_in, joined
 from dyadflow.method.scanning.regions import Region, gathered, moving_regions, view_of
 from dyadflow.method.scanning.windows import classify_windows
 from dyadflow.pools import mapped
+from dyadflow.storage.decoding import declared_seconds
 from dyadflow.storage.video import field_of_view, read_timed_frames
 
 MOST_ZOOM = 5  # frames are held at up to this many times the working height
