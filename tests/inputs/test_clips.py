@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
 
 from dyadflow.data.clip import Clip
+from dyadflow.data.folders import frame_files
 from dyadflow.data.sources import find_clips, with_names
 from dyadflow.errors import DyadflowError
 from dyadflow.storage.tables import write_csv
@@ -27,6 +29,20 @@ def test_subfolders_are_classes_and_litter_is_ignored(tmp_path):
     (tmp_path / "push").symlink_to(tmp_path / "hug")
     (tmp_path / "hug/loop").symlink_to(tmp_path)
     assert [clip.label for clip in find_clips(tmp_path)] == ["007", "hug", "push"]
+
+
+def test_a_folder_of_numbered_frames_is_a_clip_but_pictures_beside_videos_are_not(tmp_path):
+    touch(tmp_path, "hug/take/9.png", "hug/take/10.png", "hug/take/poster.jpg")
+    touch(tmp_path, "push/1.mp4", "push/1.jpg", "push/2.jpg")
+    assert [clip.path.name for clip in find_clips(tmp_path)] == ["take", "1.mp4"]
+    assert [path.name for path in frame_files(tmp_path / "hug/take")] == ["9.png", "10.png"]
+    with pytest.raises(DyadflowError, match="several series"):
+        find_clips(touch(tmp_path, "hug/take/mask9.png", "hug/take/mask10.png"))
+
+
+def test_a_name_that_is_not_utf_8_is_refused(tmp_path):
+    with pytest.raises(DyadflowError, match=r"(?s)not UTF-8.*caf"):
+        find_clips(touch(tmp_path, os.fsdecode(b"hug/caf\xe9.mp4")))
 
 
 def test_videos_without_a_label_are_refused(tmp_path):
@@ -94,6 +110,8 @@ def test_xlsx(tmp_path):
         ("path,label,Start time\nv/a.mp4,hug,1", "column start_time.*name it start"),
         ("path,label,x,y,width\nv/a.mp4,hug,1,2,3", "row 2: the crop lacks its height"),
         ("path,label,x,y,width,height\nv/a.mp4,hug,0,0,0.5,nan", "width '0.5'.*height 'nan'"),
+        ("path;label;x;y;width;height\nv/a.mp4;hug;0;0;1.280;720", "'1.280' may or may not be"),
+        ('path,label,start,end\nv/a.mp4,hug,"1,203","1,210"', "lasts only 0.007 seconds"),
         ("path,label\nv,hug", "row 2: .* no folder of numbered frames"),
         ("path,label\nv/a.mp4,café".encode("cp1252"), "not UTF-8"),
     ],

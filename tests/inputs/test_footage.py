@@ -119,6 +119,16 @@ def test_corrupt_data_in_the_middle_is_damage(tmp_path, codec, large, monkeypatc
         list(read_frames(path))
 
 
+def test_a_matroska_file_whose_frames_stop_early_is_damaged(tmp_path):
+    path = save(tmp_path / "a.webm", "libvpx-vp9")
+    with av.open(path) as container:
+        hole = [packet.pos for packet in container.demux()][8] - 4
+    content = path.read_bytes()
+    path.write_bytes(content[:hole] + bytes(len(content) - hole))
+    with pytest.raises(DamagedError, match=r"a\.webm (breaks off at 0:00|cannot be read)"):
+        list(read_frames(path))
+
+
 def test_what_is_no_video_is_named_with_its_cause(tmp_path):
     frames = save_frames(tmp_path / "frames")
     (tmp_path / "picture.mp4").write_bytes((frames / "frame 1.png").read_bytes())

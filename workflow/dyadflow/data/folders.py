@@ -40,9 +40,10 @@ def find_videos(folder: Path) -> list[Path]:
         if sum(1 for name in files if FRAME_NAME.fullmatch(name)) >= LEAST_FRAMES:
             with_frames.append(Path(parent))
     above = {parent for video in (*videos, *with_frames) for parent in video.parents}
-    return sorted(
-        videos + [path for path in with_frames if path not in above and frame_files(path)]
-    )
+    videos += [path for path in with_frames if path not in above and frame_files(path)]
+    if odd := [repr(str(video)) for video in videos if re.search("[\ud800-\udfff]", str(video))]:
+        raise DyadflowError(listed("Rename these, since their names are not UTF-8 text:", odd))
+    return sorted(videos)
 
 
 def frame_files(folder: Path) -> list[Path]:

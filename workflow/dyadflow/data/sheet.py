@@ -1,5 +1,6 @@
 """Clip sheets: a row a clip."""
 
+import re
 from collections.abc import Sequence
 from math import inf, isfinite
 from pathlib import Path
@@ -14,6 +15,8 @@ from dyadflow.storage.tables import read_table, write_csv
 
 REQUIRED = ("path", "label")
 OPTIONAL = ("group", "subset", "split")
+SHORTEST_CLIP = 0.02  # seconds
+THOUSANDS = re.compile(r"[1-8][.,]\d{3}")
 # Passing over such a column would score other footage than the sheet means.
 NEAR_MISSES = {
     "start": ("start_time", "start_(s)", "start_s", "start_frame", "begin", "begin_time", "onset"),
@@ -81,6 +84,8 @@ def _times(row: dict[str, str], causes: list[str]) -> tuple[float, float]:
             causes.append(f"the {column} {row[column]!r} is no time, such as 62.5 or 1:02.5")
     if times["end"] <= times["start"]:
         causes.append(f"the end {row['end']} is not after the start {row.get('start') or 0}")
+    elif (length := times["end"] - times["start"]) < SHORTEST_CLIP:  # such as 1,203 to 1,210
+        causes.append(f"the clip lasts only {length:.3g} seconds")
     return times["start"], times["end"]
 
 
@@ -90,6 +95,8 @@ def _crop(row: dict[str, str], causes: list[str]) -> Box | None:
     if missing := [column for column in Box._fields if not row.get(column)]:
         causes.append(f"the crop lacks its {' and '.join(missing)}")
         return None
+    for column in (column for column in Box._fields if THOUSANDS.fullmatch(row[column])):
+        causes.append(f"the {column} {row[column]!r} may or may not be in thousands")
     least = Box(0, 0, 1, 1)._asdict()
     return Box(*(round(_number(row, column, least[column], causes)) for column in least))
 

@@ -13,7 +13,7 @@ from av.container import InputContainer
 
 from dyadflow.data.folders import frame_files
 from dyadflow.errors import DamagedError, DyadflowError
-from dyadflow.excerpt import Excerpt, clock
+from dyadflow.excerpt import TIME, Excerpt, clock, seconds
 from dyadflow.storage.containers import declared_size
 from dyadflow.storage.packets import Packets
 
@@ -67,14 +67,14 @@ def declared_seconds(path: Path, fps: float | None = None) -> float:
         return (container.duration or 0) / av.time_base
 
 
-def reaches(path: Path, seconds: float, fps: float | None = None) -> bool:
+def reaches(path: Path, time: float, fps: float | None = None) -> bool:
     """Tell, with no decoding, whether it lasts that long."""
-    if 0 < declared_seconds(path, fps) <= seconds:
+    if 0 < declared_seconds(path, fps) <= time:
         return False
     if path.is_dir():
         return True
     with _opened(path) as (container, stream):
-        return any(True for _ in Packets(container, stream).since(seconds))
+        return any(True for _ in Packets(container, stream).since(time))
 
 
 def _of_file(path: Path, start: float) -> Iterator[Decoded]:
@@ -82,17 +82,28 @@ def _of_file(path: Path, start: float) -> Iterator[Decoded]:
         if container.format.name.endswith(STILLS):
             raise DamagedError(path, "is a picture or text, not a video")
         packets, pixel_aspect = Packets(container, stream), float(stream.sample_aspect_ratio or 1)
+        last = -inf
         for packet in chain(packets.since(start - ROUNDING), [None]):
             frames = stream.decode(packet)
             if (packet is not None and packet.is_corrupt) or any(f.is_corrupt for f in frames):
                 raise DamagedError(path, "is cut off or holds corrupt data")
             for frame in frames:
-                yield Decoded(packets.time_of(frame), frame, pixel_aspect)
+                yield Decoded(last := packets.time_of(frame), frame, pixel_aspect)
+        # Where Matroska's structure is broken, FFmpeg passes over the rest without an error.
+        if 0 <= last < _tagged_end(container, stream) - END_SLACK - packets.longest_frame:
+            raise DamagedError(path, f"breaks off at {clock(last)}")
+
+
+def _tagged_end(container: InputContainer, stream: av.VideoStream) -> float:
+    if not TIME.fullmatch(tag := stream.metadata.get("DURATION", "")):
+        return 0
+    end = min(seconds(tag), (container.duration or 0) / av.time_base)
+    return end - (container.start_time or 0) / av.time_base
 
 
 def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
     for index, path in enumerate(_pictures(folder)):
-        if (seconds := index / (excerpt.fps or FOLDER_FPS)) < excerpt.start - ROUNDING:
+        if (time := index / (excerpt.fps or FOLDER_FPS)) < excerpt.start - ROUNDING:
             continue
         try:
             with _opened(path) as (container, stream):
@@ -100,7 +111,7 @@ def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
                     raise DamagedError(path, "holds no picture")
         except DamagedError as fault:
             raise DamagedError(folder, f"has a frame {path.name} that {fault.cause}") from None
-        yield Decoded(seconds, frame, 1.0)
+        yield Decoded(time, frame, 1.0)
 
 
 def _pictures(folder: Path) -> list[Path]:

@@ -30,6 +30,7 @@ class Packets:
         self._in_decoding_order = unstamped or self._format == "avi"
         self._waiting: list[float] = []
         self._last = -inf
+        self.longest_frame = self.usual_gap
 
     def since(self, start: float) -> Iterator[Packet]:
         """Yield what must be decoded to see the frames from `start` on."""
@@ -62,6 +63,7 @@ class Packets:
         for packet in self._container.demux(self._stream):
             if not packet.size:
                 continue
+            self.longest_frame = max(self.longest_frame, (packet.duration or 0) * self._tick)
             expected = round(self._origin / self._tick) if last is None else last + gap
             order = expected if packet.dts is None else packet.dts + shift
             if self._may_break and last and not 0 <= (order - last) * self._tick < LONGEST_PAUSE:
