@@ -4,7 +4,7 @@ import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -39,17 +39,18 @@ def _prepare() -> None:
 def mapped(
     function: Callable[[Task], Answer], tasks: Iterable[Task], workers: int
 ) -> Iterator[Answer]:
-    """Yield the answers in order. Work that is not worth two workers is done by two threads."""
-    pool = new_pool(workers) if workers > 1 else ThreadPoolExecutor(2)
+    """Yield the answers in order. With fewer than two workers, this process does the work."""
+    if workers < 2:
+        yield from map(function, tasks)
+        return
+    pool = new_pool(workers)
     for _ in range(workers):
         pool.submit(callable, function)  # they do their imports while the first tasks are made
     running: deque[Future[Answer]] = deque()
     try:
         for task in tasks:
             running.append(pool.submit(function, task))
-            while running and (
-                running[0].done() or len(running) > TASKS_A_WORKER * max(workers, 1)
-            ):
+            while running and (running[0].done() or len(running) > TASKS_A_WORKER * workers):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -1,5 +1,6 @@
 """What the commands that apply a model share: their checks, and their look on the screen."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -39,6 +40,9 @@ def check_outputs(outputs: Iterable[Path | None], suffix: str, inputs: Iterable[
         is_taken = any(_are_one(target, other) for other in taken)
         if is_taken or target.suffix.lower() != suffix or target.is_dir():
             raise DyadflowError(f"{target} will not be written: name a {suffix} file of its own.")
+        folder = next(parent for parent in target.absolute().parents if parent.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise DyadflowError(f"{target} cannot be written, since {folder} takes no new file.")
         taken.append(target)
 
 

@@ -16,7 +16,7 @@ def explain(path: Path, video: Path, output: Path, **part: Any) -> None:
     explanation = model.explain(video, excerpt)
     lines = min(max(field_of_view(video, excerpt).height, LEAST_LINES), MOST_LINES)
     frames = read_timed_frames(video, lines, FPS, excerpt, colour=True)
-    write_video(output, overlaid(frames, explanation), FPS)
+    write_video(output, overlaid(frames, explanation), FPS, threads=0)
 
     print(f"{explanation.label}, with a probability of {explanation.scores[explanation.label]:.2f}")
     if explanation.is_guess:

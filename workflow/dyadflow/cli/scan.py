@@ -35,13 +35,14 @@ def scan(
     rules = EventRules(
         **given(threshold=threshold, min_duration=min_duration, background=background)
     )
-    reached = [excerpt.start]
+    reached = excerpt.start
     with progress_bar() as bar:
         length = min(declared_seconds(video, excerpt.fps), excerpt.end) - excerpt.start
         task = bar.add_task("", total=length if length > 0 else None)
 
         def on_progress(seconds: float) -> None:
-            reached[0] = seconds
+            nonlocal reached
+            reached = seconds
             bar.update(task, completed=seconds - excerpt.start)
 
         events = model.scan(video, excerpt, rules, on_progress)
@@ -59,7 +60,7 @@ def scan(
             output.with_suffix(end) for end in (".totals.csv", ".timeline.png", ".events.vtt")
         ]
         write_csv(beside[0], Total._fields, sums)
-        plot_timeline(beside[1], events, sums, (excerpt.start, reached[0]), video.name)
+        plot_timeline(beside[1], events, sums, (excerpt.start, reached), video.name)
         write_subtitles(beside[2], events)
     elif events:
         shown = (

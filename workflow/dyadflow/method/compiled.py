@@ -17,9 +17,7 @@ def kernel(function: Function) -> Function:
     """
     # Reordering sums lets loops vectorise; infinities and NaN keep their meaning.
     vectorisable = {"reassoc", "contract", "nsz", "arcp"}
-    compiled = numba.njit(cache=True, fastmath=vectorisable, error_model="numpy", nogil=True)(
-        function
-    )
+    compiled = numba.njit(cache=True, fastmath=vectorisable, error_model="numpy")(function)
     load_or_compile = compiled.compile
 
     def in_turn(signature: Any) -> Any:

@@ -29,7 +29,7 @@ from dyadflow.storage.video import field_of_view, read_timed_frames
 MOST_ZOOM = 5  # frames are held at up to this many times the working height
 TRACKED_SHARE = 0.9  # of the height of a region's box is spanned by the middles of its tracks
 MOST_WORKERS = 4  # decoding keeps no more busy
-SECONDS_A_WORKER = 20  # of footage; starting one takes about as long as these
+SECONDS_A_WORKER = 15  # of footage; starting one takes about as long as these
 UNKNOWN_SECONDS = 3600
 
 

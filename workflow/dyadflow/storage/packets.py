@@ -40,11 +40,11 @@ class Packets:
         held: list[tuple[float, Packet]] = []
         key_time = inf
         for time, packet in self._timed():
-            if packet.is_keyframe and (time <= start or key_time == inf) and self._last == -inf:
+            if packet.is_keyframe and (time <= start or key_time == inf):
                 held, key_time = [], time
             if time >= key_time:  # what is shown before the keyframe needs an earlier one
                 held.append((time, packet))
-            if time >= start or packet.is_corrupt:
+            if time >= start:
                 start = -inf
                 for stamp, ready in held:
                     if self._in_decoding_order:
@@ -66,7 +66,7 @@ class Packets:
             self.longest_frame = max(self.longest_frame, (packet.duration or 0) * self._tick)
             expected = round(self._origin / self._tick) if last is None else last + gap
             order = expected if packet.dts is None else packet.dts + shift
-            if self._may_break and last and not 0 <= (order - last) * self._tick < LONGEST_PAUSE:
+            if self._may_break and not -gap <= order - expected < LONGEST_PAUSE / self._tick:
                 shift, order = shift + expected - order, expected
             last = order
             packet.pts = order if packet.pts is None else packet.pts + shift

@@ -1,7 +1,6 @@
 """Videos as streams of upright frames, of the size and rate that the method works at."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from math import floor
 from pathlib import Path
 from typing import Any
@@ -68,13 +67,13 @@ def field_of_view(path: Path, excerpt: Excerpt = WHOLE) -> Box:
     return excerpt.crop or Box(0, 0, *_shown_size(next(decoded(path, excerpt))))
 
 
-def write_video(path: Path, frames: Iterable[Image], fps: int | Fraction) -> None:
-    """Encode RGB frames with even sides as H.264, which a browser plays."""
+def write_video(path: Path, frames: Iterable[Image], fps: int, threads: int = 1) -> None:
+    """Encode RGB frames with even sides as H.264, which a browser plays. 0 threads means all."""
     options = {"movflags": "faststart"}
     with atomic(path) as scratch, av.open(str(scratch.absolute()), "w", options=options) as file:
         stream = file.add_stream("libx264", fps, H264_OPTIONS)
         encoder = stream.codec_context
-        encoder.thread_count = 1  # the same frames then give the same file on any machine size
+        encoder.thread_count = threads  # with one, the file is the same on a machine of any size
         for index, frame in enumerate(frames):
             if index == 0:
                 encoder.height, encoder.width = frame.shape[:2]
