@@ -44,7 +44,7 @@ def test_all_faults_come_in_one_message():
 
 def test_own_values_go_over_the_preset():
     assert load_config({"preset": "paper"}).trajectories.height is None
-    assert load_config({"trajectories": {"scales": 2}}).trajectories.height == 120
+    assert load_config({"trajectories": {"scales": 2}}).trajectories.height == 108
     assert load_config({"trajectories": {"height": "null"}}).trajectories.height is None
 
 

@@ -62,7 +62,7 @@ def test_clips_without_motion_stay_in_and_are_marked(run, project):
     write_patch(short, 2, 0, count=1)
     done = run()
     assert done.metrics("clips")["n_samples"] == 6
-    assert "No motion in 2 of the clips" in done.text
+    assert "no motion in 2 of the clips" in done.text
     empty = [
         row for row in table(project / "results/clips/predictions.csv") if row["tracks"] == "0"
     ]

@@ -33,7 +33,8 @@ def test_points_share_their_common_stages_and_match_runs_of_their_own(run, proje
 
 def test_the_point_is_chosen_by_the_training_clips_and_not_by_its_test_score(run, project):
     useless = {"name": "=useless", "model": {"classifier": "miles", "penalty": 1e6}}
-    sweep = f"sweep={json.dumps([useless, {'name': 'sound'}])}"
+    sound = {"name": "sound", "codes": {"pooling": "mean"}}  # residuals of four clips cancel
+    sweep = f"sweep={json.dumps([useless, sound])}"
     done = run(sweep)
     figures = done.metrics("clips")
     assert figures["sweep"]["times_chosen"] == {"sound": 3}

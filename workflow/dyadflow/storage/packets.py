@@ -66,7 +66,8 @@ class Packets:
             self.longest_frame = max(self.longest_frame, (packet.duration or 0) * self._tick)
             expected = round(self._origin / self._tick) if last is None else last + gap
             order = expected if packet.dts is None else packet.dts + shift
-            if self._may_break and not -gap <= order - expected < LONGEST_PAUSE / self._tick:
+            step = 0 if last is None else (order - last) * self._tick
+            if self._may_break and not 0 <= step < LONGEST_PAUSE:
                 shift, order = shift + expected - order, expected
             last = order
             packet.pts = order if packet.pts is None else packet.pts + shift
