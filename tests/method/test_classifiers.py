@@ -112,3 +112,13 @@ def test_tiny_training_sets_and_empty_bags_give_probabilities(kind, count):
     shares = classifier.probabilities(bags[0], 100)
     assert (list(shares), sum(shares.values())) == (["a", "b", "c"], pytest.approx(1))
     assert max(classifier.probabilities(empty, 0).values()) < 0.34
+
+
+def test_a_clip_without_tracks_does_not_sway_the_classifier():
+    (bags, labels), parameters = planted_bags(12, seed=0), ModelParameters(classifier="ridge")
+    more = Training([*bags, np.empty((0, 2))], [*labels, "a"], [""] * 13)
+    plain, found = (
+        train_classifier(one, parameters, seed=0)
+        for one in (Training(bags, labels, [""] * 12), more)
+    )
+    np.testing.assert_equal(vars(found), vars(plain))

@@ -35,6 +35,13 @@ class Training(NamedTuple):
             for column in self
         )
 
+    def without_empty_bags(self) -> "Training":
+        """Those would draw every doubtful clip to their class. A class of no others keeps them."""
+        seen = {label for bag, label in zip(self.bags, self.labels, strict=True) if len(bag)}
+        return self.take(
+            [i for i, bag in enumerate(self.bags) if len(bag) or self.labels[i] not in seen]
+        )
+
 
 class HeldOut(NamedTuple):
     """The scores that clips got from classifiers that had not seen them, and their true classes."""
@@ -62,6 +69,8 @@ def train_classifier(
 
     The bags' last `optional` features are used only if they gain more than a standard error there.
     """
+    if not isinstance(training.bags, np.ndarray):
+        training = training.without_empty_bags()
     own = [str(index) for index in range(len(training.bags))]
     units = training.groups if len(set(training.groups)) > 1 else own
     parts = stratified_parts(training.labels, units, parameters.inner_folds, seed)
