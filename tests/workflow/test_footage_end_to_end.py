@@ -145,3 +145,9 @@ def test_damaged_clips_stop_a_run_unless_they_are_to_be_left_out(run, project):
     assert "clips/down/cut.avi" in (project / "results/clips/report.html").read_text()
     assert "Nothing to be done" in run("skip_damaged=true").text
     run(ok=False)
+
+
+def test_a_class_that_is_all_damaged_is_told_of_once_it_is_left_out(run, project):
+    for video in project.glob("clips/down/*"):
+        video.write_bytes(b"")
+    assert "two classes are needed" in run("skip_damaged=true", ok=False).text.splitlines()[-1]

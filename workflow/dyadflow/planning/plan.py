@@ -40,7 +40,8 @@ class Plan:
         await_survey: Callable[..., Any],
         on_planning: Callable[[], Any],
     ) -> None:
-        with _told_plainly():
+        self._started = self._has_damage = False
+        with self._told_plainly():
             given = as_typed(config, arguments)
             self.config = load_config(given)
             self._variants = sweep_variants(given)
@@ -51,7 +52,6 @@ class Plan:
         self._on_planning = on_planning
         self._progress = CompactProgress()
         self._faults: list[str] = []
-        self._started = self._has_damage = False
         if is_main:
             # Snakemake calls no handler if there was nothing to do, and else has the last word.
             atexit.register(self._report)
@@ -61,7 +61,7 @@ class Plan:
         """Read on first use, since the clips may have to be downloaded first."""
         self._on_planning()
         content_keys = ContentKeys(CACHE / "contents.json")
-        with _told_plainly():
+        with self._told_plainly():
             source = self._read_source(content_keys)
             if self._is_main:
                 content_keys.save()
@@ -70,7 +70,7 @@ class Plan:
     @cached_property
     def publication(self) -> Publication:
         source = self.source
-        with _told_plainly():
+        with self._told_plainly():
             if self.config.skip_damaged and self.config.videos and isinstance(source, Videos):
                 if not (survey := Path(source.survey)).exists():
                     self._await_survey(version=survey.parent.name, key=survey.stem)
@@ -153,10 +153,12 @@ class Plan:
             except DyadflowError as fault:
                 print(fault, file=sys.stderr)
 
-
-@contextmanager
-def _told_plainly() -> Iterator[None]:
-    try:
-        yield
-    except DyadflowError as fault:
-        sys.exit(str(fault))  # Snakemake would wrap an exception in a traceback
+    @contextmanager
+    def _told_plainly(self) -> Iterator[None]:
+        try:
+            yield
+        except DyadflowError as fault:
+            if self._started:  # Snakemake's scheduler would swallow the message
+                self._faults.append(str(fault))
+                self._progress.failed_as_foreseen = True
+            sys.exit(str(fault))  # Snakemake would wrap an exception in a traceback
