@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import chain
 from math import inf
 from multiprocessing import parent_process
@@ -106,7 +107,7 @@ def _of_folder(folder: Path, excerpt: Excerpt) -> Iterator[Decoded]:
         if (time := index / (excerpt.fps or FOLDER_FPS)) < excerpt.start - ROUNDING:
             continue
         try:
-            with _opened(path) as (container, stream):
+            with _opened(path, is_picture=True) as (container, stream):
                 if (frame := next(container.decode(stream), None)) is None or frame.is_corrupt:
                     raise DamagedError(path, "holds no picture")
         except DamagedError as fault:
@@ -121,17 +122,17 @@ def _pictures(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def _opened(
+    path: Path, is_picture: bool = False
+) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     try:
         if not (size := path.stat().st_size):
             raise DamagedError(path, "is empty")
         if size < (declared := declared_size(path)):
             raise DamagedError(path, f"is cut off after {size:,} of its {declared:,} bytes")
-        # An absolute path cannot be mistaken for a protocol, nor a % in it for a numbered series.
-        plain = {"pattern_type": "none"}
-        with av.open(
-            str(path.absolute()), container_options=plain, **LENIENT_METADATA
-        ) as container:
+        # FFmpeg would read a % in a picture's path as a pattern, or a relative path as a protocol.
+        source = BytesIO(path.read_bytes()) if is_picture else str(path.absolute())
+        with av.open(source, "r", **LENIENT_METADATA) as container:
             stream = container.streams.best("video")
             cover = av.stream.Disposition.attached_pic
             if not isinstance(stream, av.VideoStream) or stream.disposition & cover:
