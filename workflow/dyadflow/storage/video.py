@@ -69,8 +69,11 @@ def field_of_view(path: Path, excerpt: Excerpt = WHOLE) -> Box:
 
 def write_video(path: Path, frames: Iterable[Image], fps: int, threads: int = 1) -> None:
     """Encode RGB frames with even sides as H.264, which a browser plays. 0 threads means all."""
-    options = {"movflags": "faststart"}
-    with atomic(path) as scratch, av.open(str(scratch.absolute()), "w", options=options) as file:
+    own = {"movflags": "faststart"} if path.suffix.lower() == ".mp4" else {}
+    with (
+        atomic(path) as scratch,
+        av.open(str(scratch.absolute()), "w", container_options=own) as file,
+    ):
         stream = file.add_stream("libx264", fps, H264_OPTIONS)
         encoder = stream.codec_context
         encoder.thread_count = threads  # with one, the file is the same on a machine of any size
