@@ -49,10 +49,10 @@ def save(
     times = np.arange(0, SECONDS, 1 / fps) if times is None else times
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, fps, QUIET.get(codec, {}) | (options or {}))
-        stream.width, stream.height, stream.pix_fmt = *size, pixels
-        stream.codec_context.time_base = tick
-        stream.codec_context.sample_aspect_ratio = Fraction(aspect)
-        stream.bit_rate = 1_000_000 + 10 * size[0] * size[1]
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = *size, pixels
+        encoder.time_base, encoder.sample_aspect_ratio = tick, Fraction(aspect)
+        encoder.bit_rate = 1_000_000 + 10 * size[0] * size[1]
         for seconds in times:
             image = draw(seconds, *size)
             if interlaced:
