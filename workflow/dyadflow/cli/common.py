@@ -1,4 +1,4 @@
-"""What the commands that apply a model share: their checks, and their look on the screen."""
+"""What the commands share: their checks, and their look on the screen."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -44,6 +44,12 @@ def check_outputs(outputs: Iterable[Path | None], suffix: str, inputs: Iterable[
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise DyadflowError(f"{target} cannot be written, since {folder} takes no new file.")
         taken.append(target)
+
+
+def check_absent(*paths: Path) -> None:
+    for path in paths:
+        if path.exists():
+            raise DyadflowError(f"{path} is there already, so nothing was written.")
 
 
 def progress_bar() -> Progress:

@@ -2,20 +2,18 @@
 
 from pathlib import Path
 
+from dyadflow.cli.common import check_absent
 from dyadflow.data.sheet import write_clips
 from dyadflow.demo import SCENES
 from dyadflow.demo.choreography import SCRIPTS
 from dyadflow.demo.drawing import FPS, render
 from dyadflow.demo.recording import recording
-from dyadflow.errors import DyadflowError
 from dyadflow.storage.video import write_video
 
 
 def demo(folder: Path) -> None:
     clips, video, sheet = (folder / name for name in ("clips", "recording.mp4", "recording.csv"))
-    for path in clips, video, sheet:
-        if path.exists():
-            raise DyadflowError(f"{path} is there already, so nothing was written.")
+    check_absent(clips, video, sheet)
     for label in SCRIPTS:
         for scene in range(1, SCENES + 1):
             write_video(clips / label / f"{label}_{scene}.mp4", render(label, str(scene)), FPS)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from dyadflow.cli.bundle import PROJECT_CONFIG, WORKFLOW
+from dyadflow.cli.common import check_absent
 from dyadflow.data.clip import Clip
 from dyadflow.data.sheet import write_clips
 from dyadflow.data.sources import find_clips
-from dyadflow.errors import DyadflowError
 from dyadflow.storage.atomic import write_text
 
 SHEET = "clips.csv"
@@ -21,9 +21,7 @@ EXAMPLES = [
 
 def init(folder: Path, videos: Path | None) -> None:
     config, sheet = folder / PROJECT_CONFIG, folder / SHEET
-    for path in (config, sheet):
-        if path.exists():
-            raise DyadflowError(f"{path} is there already, so nothing was written.")
+    check_absent(config, sheet)
     clips = EXAMPLES
     if videos:
         clips = [

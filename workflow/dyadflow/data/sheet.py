@@ -64,8 +64,8 @@ def read_sheet(sheet: Path) -> list[Clip]:
 def write_clips(sheet: Path, clips: Sequence[Clip], indexed: bool = False) -> None:
     """Write a clip sheet. An `indexed` one also has each clip's name and key."""
     rows = [
-        ({"clip": clip.name} if indexed else {})
-        | {"path": clip.path.as_posix(), **clip.excerpt.columns(), "fps": clip.excerpt.fps}
+        {"clip": clip.name, "path": clip.path.as_posix(), "fps": clip.excerpt.fps}
+        | clip.excerpt.columns()
         | {name: getattr(clip, name) for name in ("label", *OPTIONAL, "key")}
         for clip in clips
     ]

@@ -79,7 +79,7 @@ def stretches(
         for region in regions:
             box = _moved(region.box, sketch, whole)
             view = view_of(box, whole, min(model.framing.height / TRACKED_SHARE, 1))
-            size = working_size(view.width, view.height, given.height or max(view.height, 32))
+            size = working_size(view.width, view.height, given.height or view.height)
             timed = [
                 (block.times[index], scaled(block.frames[index], view, size))
                 for index in range(region.first, region.stop)

@@ -41,7 +41,8 @@ class Videos:
         return cached("survey", ".json", _check_version(), key_of(sorted(self._by_key)))
 
     def checks(self) -> list[str]:
-        return [cached("check", ".txt", _check_version(), key) for key in self._by_key]
+        version = _check_version()
+        return [cached("check", ".txt", version, key) for key in self._by_key]
 
     def leave_out_damaged(self) -> None:
         causes = json.loads(Path(self.survey).read_bytes())
