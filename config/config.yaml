@@ -12,7 +12,7 @@
 # people: people.csv
 # pairs: pairs.csv
 
-preset: default       # or paper: the method as published, which is less accurate
+preset: default       # pretrained adds a network, and needs an extra; paper is the method as published
 seed: 0
 # skip_damaged: false # true leaves out clips that cannot be decoded, and lists them
 

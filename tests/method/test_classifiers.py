@@ -22,7 +22,7 @@ from scenes import planted_bags
 def train(training, parameters, seed, blocks=None, optional=()):
     blocks = blocks or {"all": training.bags[0].shape[1]}
     kind = ESTIMATORS[parameters.classifier]
-    return train_classifier(training, kind, parameters, seed, blocks, optional)
+    return train_classifier(training, kind, parameters, seed, blocks, optional)[0]
 
 
 def blobs(sizes, features, seed, apart=1.0):

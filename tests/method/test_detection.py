@@ -21,7 +21,7 @@ from dyadflow.method.detection.ridge import BIAS, DualRidge
 from dyadflow.method.detection.segments import segmented
 from dyadflow.method.detection.targets import Tape
 from dyadflow.method.detection.training import train_detector
-from dyadflow.method.detection.windows import windows_of
+from dyadflow.method.detection.windows import CodeWindows, windows_of
 
 CODES, SECONDS = 1000, 120
 LEFT, RIGHT = Box(0, 0, 100, 100), Box(300, 0, 100, 100)
@@ -216,7 +216,7 @@ def test_the_fit_without_a_part_is_a_ridge_regression_on_the_rest():
 
 def test_a_window_is_the_normalised_root_of_its_slices_sum():
     sums = np.concatenate([view.sums for view in views_of([], 0, 12)])[:, 0]
-    features = dict(windows_of(steps([], 0, 12), CODES, 0.5))
+    features = dict(windows_of(steps([], 0, 12), CodeWindows(CODES, 0.5)))
     for centre in 0, 15, 35:
         blocks = [sums[max(centre - reach, 0) : centre + reach + 1].sum(0) for reach in (1, 4, 9)]
         roots = [np.sign(one) * abs(one) ** 0.5 for one in blocks]

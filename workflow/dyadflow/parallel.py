@@ -49,7 +49,7 @@ def new_pool(workers: int) -> "ProcessPoolExecutor":
         max_workers=workers,
         env=ONE_THREAD
         | {"LOKY_MAX_CPU_COUNT": "1"}  # so that a worker starts none of its own
-        | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"},  # imports alone near its default
+        | {"LOKY_MAX_MEMORY_LEAK_SIZE": "8e9"},  # a pretrained network is no leak
         timeout=IDLE_SECONDS,
         initializer=_prepare,
     )

@@ -1,8 +1,8 @@
-# Clips: those that the workflow can provide, their decoding, and the search for damage and copies.
+# Clips: those that the workflow can provide, the jobs that decode them, and the search for copies.
 
 import os
 
-from dyadflow.config.parameters import FlowParameters
+from dyadflow.config.parameters import EmbeddingParameters, FlowParameters, FrameParameters
 from dyadflow.pipeline.sources import SKETCH, UT_DOWNLOAD
 
 
@@ -68,6 +68,25 @@ rule flow:
     run:
         with Job(plan, rule, wildcards, input, output, log) as job:
             job.run(video=job.video, parameters=job.parameters(FlowParameters))
+
+
+rule network:
+    """With a pretrained network, embed a few colour pictures of the clip's view."""
+    input:
+        inputs.video_if_demo(),
+        flow=inputs.of_same_clip("flow"),
+    output:
+        embeddings=cached("network"),
+    log:
+        cached("network", ".log"),
+    run:
+        with Job(plan, rule, wildcards, input, output, log) as job:
+            job.run(
+                video=job.video,
+                weights=job.weights,
+                frames=job.parameters(FrameParameters),
+                parameters=job.parameters(EmbeddingParameters),
+            )
 
 
 checkpoint copies:

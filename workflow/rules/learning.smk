@@ -28,6 +28,7 @@ rule codes:
         inputs.awaited("codes"),
         dictionary=inputs.of_same_fold("dictionary"),
         descriptors=inputs.of_training_and_test_clips("descriptors"),
+        embeddings=inputs.of_training_and_test_clips("network"),
     output:
         codes=cached("codes"),
     log:

@@ -4,7 +4,9 @@ from dyadflow.config.parameters import (
     CodeParameters,
     DescriptorParameters,
     DictionaryParameters,
+    EmbeddingParameters,
     FlowParameters,
+    FrameParameters,
     VideoParameters,
 )
 
@@ -18,6 +20,24 @@ rule flow:
     run:
         with Job(plan, rule, wildcards, input, output, log) as job:
             job.run(chunk=job.chunk, parameters=job.parameters(FlowParameters))
+
+
+rule network:
+    """With a pretrained network, embed a few colour pictures of each view."""
+    input:
+        flow=inputs.of_same_clip("flow"),
+    output:
+        embeddings=cached("network"),
+    log:
+        cached("network", ".log"),
+    run:
+        with Job(plan, rule, wildcards, input, output, log) as job:
+            job.run(
+                chunk=job.chunk,
+                weights=job.weights,
+                frames=job.parameters(FrameParameters),
+                parameters=job.parameters(EmbeddingParameters),
+            )
 
 
 rule dictionary:
@@ -42,6 +62,7 @@ rule codes:
     input:
         dictionary=inputs.of_same_fold("dictionary"),
         descriptors=inputs.of_training_and_test_clips("descriptors"),
+        embeddings=inputs.of_training_and_test_clips("network"),
     output:
         codes=cached("codes"),
     log:
@@ -90,6 +111,7 @@ rule scan:
     input:
         model=inputs.of_final_fold("model"),
         descriptors=inputs.of_scanned_chunks("descriptors"),
+        embeddings=inputs.of_scanned_chunks("network"),
     output:
         found=cached("scan"),
     log:

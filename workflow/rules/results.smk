@@ -4,6 +4,7 @@ from dyadflow.pipeline.publication import SCANNED, SWEEP_FILES, artifacts_of, sc
 from dyadflow.pipeline.stages import HELD_OUT
 from dyadflow.pipeline.upkeep import PUBLISHED
 
+ARTIFACTS = artifacts_of(plan.config.branch, plan.configs)
 READABLE = ["config.yaml", "report.html"]
 READABLE += score_files(plan.config.branch) if plan.config.protocol != "none" else []
 READABLE += SWEEP_FILES if plan.config.sweep else []
@@ -37,7 +38,7 @@ rule results:
         ancient(lambda _: plan.publication.inputs),
         lambda _: plan.publication.request,
     output:
-        [plan.folder / name for name in (*artifacts_of(plan.config.branch), PUBLISHED)],
+        [plan.folder / name for name in (*ARTIFACTS, PUBLISHED)],
         [report(str(plan.folder / name), category="Results") for name in READABLE],
     log:
         plan.folder / ".log",

@@ -21,6 +21,11 @@ Model = TypeVar("Model", bound="Scanner")
 
 def add_model(command: ArgumentParser) -> None:
     command.add_argument("path", type=Path, metavar="MODEL", help="a model.pkl")
+    command.add_argument(
+        "--network",
+        metavar="FOLDER",
+        help="where the model's pretrained network is, if it has one (default: as in training)",
+    )
 
 
 def add_excerpt(command: ArgumentParser, rate_of: str = "a raw stream or pictures") -> None:
@@ -90,10 +95,12 @@ def excerpt_of(**options: Any) -> Excerpt:
     return Excerpt(**part)
 
 
-def video_model(path: Path, ignore: Sequence[Sequence[float]] | None) -> "VideoModel":
+def video_model(
+    path: Path, network: str | None, ignore: Sequence[Sequence[float]] | None
+) -> "VideoModel":
     from dyadflow.inference.batches import load_scanner  # slow to import
 
-    refuse_model_of_recordings(path, model := load_scanner(path))
+    refuse_model_of_recordings(path, model := load_scanner(path, network))
     return ignoring(cast("VideoModel", model), ignore)
 
 

@@ -37,12 +37,18 @@ def add_arguments(command: ArgumentParser) -> None:
 
 
 def explain(
-    path: Path, video: Path, output: Path, final: bool, ignore: list[Shares] | None, **part: Any
+    path: Path,
+    video: Path,
+    output: Path,
+    final: bool,
+    ignore: list[Shares] | None,
+    network: str | None,
+    **part: Any,
 ) -> None:
     check_outputs([output], ".mp4", [path, video])
     excerpt = excerpt_of(**part)
     used = path if final else _unseen(path, Footage(video, excerpt))
-    model = video_model(used, ignore)
+    model = video_model(used, network, ignore)
     explanation = model.explain(video, excerpt)
     lines = min(max(field_of_view(video, excerpt).height, LEAST_LINES), MOST_LINES)
     margin = excerpt.margin if model.parameters.trajectories.widen_short else 0
@@ -59,6 +65,8 @@ def explain(
         (str(cluster), colour, str(sizes[cluster]), f"{explanation.credits[cluster]:+.2f}")
         for cluster, colour in cluster_colours(explanation).items()
     ]
+    if explanation.network_credit is not None:
+        rows.append(("network", "", "", f"{explanation.network_credit:+.2f}"))
     if rows:
         print_table(("group", "colour", "tracks", "credit"), rows, left=[1])
     print(f"Wrote {output}.")

@@ -62,6 +62,7 @@ def predict(
     if model.input == "videos":
         _refuse(path, model.input, of_pairs | without_none(episodes=episodes))
         model = ignoring(model, options.pop("ignore"))
+        model = model.with_network(network) if (network := options.pop("network")) else model
         _of_videos(model, inputs, excerpt_of(**options), output)
     else:
         of_pairs |= without_none(fps=options.pop("fps"))

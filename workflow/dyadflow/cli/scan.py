@@ -80,13 +80,14 @@ def scan(
     threshold: float | None,
     min_duration: float | None,
     ignore: list[Shares] | None,
+    network: str | None,
     **part: Any,
 ) -> None:
     faults: list[str] = []
     if not (videos := recordings_in(inputs, faults)):
         raise refusal(faults)
     files = ScanFiles(output, videos, path) if output else None
-    model, excerpt = ignoring(load_scanner(path), ignore), excerpt_of(**part)
+    model, excerpt = ignoring(load_scanner(path, network), ignore), excerpt_of(**part)
     passed_over = model.background_labels(background and [label for label in background if label])
     rules = EventRules(
         **without_none(threshold=threshold, min_duration=min_duration), background=passed_over

@@ -64,6 +64,7 @@ OneOrMore = Annotated[
 ]
 Candidates = OneOrMore[Annotated[Number, Field(gt=0)]]
 Channels = OneOrMore[Annotated[str, AfterValidator(_known_channel)]]
+Name = Annotated[Annotated[str, Field(min_length=1)] | None, BeforeValidator(_null_from_text)]
 Labels = Annotated[
     tuple[str, ...] | None,
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
@@ -202,6 +203,23 @@ class CodeParameters(Parameters):
     power: Number = Field(default=1, gt=0, le=1)
 
 
+class EmbeddingParameters(Parameters):
+    section = "network"
+
+    digest: Name = None
+    frames: Whole = Field(default=5, ge=1, le=64)
+    precision: Literal["int8", "float32"] = "int8"
+
+
+class NetworkParameters(EmbeddingParameters):
+    """The embeddings depend on the weights' digest, and not on where those are found."""
+
+    model: Name = None
+    revision: Name = None
+    weight: Candidates = (0.25, 0.5, 1.0)
+    penalty: Number = Field(default=1, gt=0)
+
+
 class ModelParameters(Parameters):
     section = "model"
 
@@ -249,6 +267,7 @@ class VideoParameters(Parameters):
     descriptors: DescriptorParameters = DescriptorParameters()
     dictionary: DictionaryParameters = DictionaryParameters()
     codes: CodeParameters = CodeParameters()
+    network: NetworkParameters = NetworkParameters()
     model: ModelParameters = ModelParameters()
 
 

@@ -66,6 +66,9 @@ VIDEO_PRESETS: Presets = {
     },
 }
 
+NETWORK = {"model": "microsoft/xclip-base-patch32"}
+VIDEO_PRESETS["pretrained"] = VIDEO_PRESETS["default"] | {"network": NETWORK}
+
 _CLIPS = VIDEO_PRESETS["default"]
 RECORDING_PRESETS: Presets = {
     "default": _CLIPS
@@ -73,6 +76,9 @@ RECORDING_PRESETS: Presets = {
         "dictionary": _CLIPS["dictionary"] | {"dimensions": 40, "local_place": True},
         "model": _CLIPS["model"] | {"penalty": 0.2, "max_samples": 1500, "inner_folds": 9},
     },
+}
+RECORDING_PRESETS["pretrained"] = RECORDING_PRESETS["default"] | {
+    "network": NETWORK | {"frames": 4, "penalty": 0.3}
 }
 
 PEOPLE_PRESETS: Presets = {

@@ -59,7 +59,7 @@ class Config(PeopleParameters, VideoParameters):
     people: str | None = Field(default=None, min_length=1)
     pairs: str | None = Field(default=None, min_length=1)
     name: str | None = None
-    preset: Literal["default", "paper"] = "default"
+    preset: Literal["default", "pretrained", "paper"] = "default"
     protocol: EvaluationProtocol | None = None
     folds: Whole = Field(default=5, ge=2)
     skip_damaged: bool = False
@@ -172,13 +172,15 @@ def _mismatches(config: Config) -> Iterator[str]:
         yield "pairs: these are the labels of a table of people, so people=PATH is needed too"
     if config.people and config.model.classifier == "miles":
         yield "model.classifier: a pair is no bag of instances; use svm, ridge or kernel-ridge"
+    if config.people and (config.preset == "pretrained" or config.network.model):
+        yield "preset: a pretrained network looks at video, and people=PATH has only tracks"
     if config.people and config.protocol == "split":
         yield "protocol: pair labels have no split; give them a group column"
 
 
 def _mismatches_of_recordings(config: Config) -> Iterator[str]:
-    if config.preset != "default":
-        yield f"preset: {config.preset} is a method for clips; recordings take preset=default"
+    if config.preset not in RECORDING_PRESETS:
+        yield f"preset: {config.preset} is for clips; recordings take default or pretrained"
         return
     if config.protocol in ("split", "leave-one-out"):
         yield "protocol: recordings are tested by group; use leave-one-group-out, k-fold or none"

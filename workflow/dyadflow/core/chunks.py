@@ -44,6 +44,13 @@ class Slices(NamedTuple):
     """(slices,)"""
     fps: float = inf
     """New pictures a second."""
+    embedding: "Floats | None" = None
+    """(rows, entries), evenly over its time, if there is a network."""
+
+    def embedding_of(self, index: int) -> "Floats | None":
+        """Return the row at the middle of a slice."""
+        rows = self.embedding
+        return None if rows is None else rows[int((index + 0.5) * len(rows) / len(self.tracks))]
 
 
 class Watch(NamedTuple):

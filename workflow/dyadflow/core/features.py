@@ -153,6 +153,18 @@ class Dictionary:
     """(atoms, dimensions), with three more columns if the place is used."""
 
 
+class NetworkInput(NamedTuple):
+    """What a pretrained network takes at once: so many square pictures."""
+
+    frames: int
+    side: int
+    is_by_frame: bool
+    """Whether it gives each frame an embedding of its own."""
+    gain: tuple[float, ...]
+    """For red, green and blue. With the offset, it turns 0 to 255 into the network's units."""
+    offset: tuple[float, ...]
+
+
 def working_size(width: int, height: int, lines: int | None) -> tuple[int, int]:
     """Return the width and height of a frame scaled to `lines`, but with no side too small."""
     zoom = 1 if lines is None else max(lines / height, SMALLEST_SIDE / min(width, height))

@@ -24,16 +24,19 @@ class Scanned(NamedTuple):
     """What the user should know about it. Each names the recording."""
 
 
-def load_scanner(path: Path) -> Scanner:
-    return as_scanner(load(path), str(path))
+def load_scanner(path: Path, network: str | None = None) -> Scanner:
+    return as_scanner(load(path), str(path), network)
 
 
-def as_scanner(model: Any, name: str) -> Scanner:
+def as_scanner(model: Any, name: str, network: str | None = None) -> Scanner:
+    """`network` says where the model's network is. That is checked now, before any recording."""
     if getattr(model, "input", None) == "people":
         raise DyadflowError(f"{name} is a model of tracked people, which only predict takes.")
     if not isinstance(model, Scanner):
         raise DyadflowError(f"{name} is neither a model nor the path of one.")
-    return model
+    scanner = model.with_network(network) if network else model
+    _ = scanner.network
+    return scanner
 
 
 def recordings_in(inputs: Iterable[Path], faults: list[str]) -> list[Path]:

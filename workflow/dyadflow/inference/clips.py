@@ -1,12 +1,11 @@
 """The frames that footage is judged by, the same for training and for prediction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from dyadflow.config.parameters import FrameParameters
 from dyadflow.core.arrays import Timed
-from dyadflow.core.excerpts import Box, Excerpt, Footage
+from dyadflow.core.excerpts import Box, Footage
 from dyadflow.core.features import WHOLE_VIEW, Detail, Shares, Viewed, within
 from dyadflow.errors import DyadflowError
 from dyadflow.io.video.frames import field_of_view, read_clip
@@ -51,12 +50,15 @@ def steadied(
     timed: Iterable[Timed], video: Footage, parameters: FrameParameters
 ) -> Iterator[Timed]:
     """Even out the light in the frames of `video`, and freeze the boxes that are ignored."""
-    ignored = _ignored(parameters.ignore, *video) if parameters.ignore else []
+    ignored = ignored_boxes(video, parameters)
     return frozen(evenly_lit(timed) if parameters.even_light else timed, ignored)
 
 
-def _ignored(boxes: Sequence[Shares], path: Path, excerpt: Excerpt) -> list[Shares]:
-    """Take boxes of the whole frame, in pixels or in shares, and return them within the crop."""
+def ignored_boxes(video: Footage, parameters: FrameParameters) -> list[Shares]:
+    """They are given in the whole frame, in pixels or in shares. Return them within the crop."""
+    (path, excerpt), boxes = video, parameters.ignore
+    if not boxes:
+        return []
     whole = field_of_view(path, replace(excerpt, crop=None))
     shares = [box if max(box) <= 1 else within(box, whole) for box in boxes]
     for box, (x, y, _, _) in zip(boxes, shares, strict=True):

@@ -10,14 +10,19 @@ from dyadflow.io.artifacts.model import (
     StoredFraming,
     StoredLimits,
     StoredPairModel,
+    StoredProbe,
     StoredRecordingModel,
     StoredRule,
+    StoredScaling,
     StoredVideoModel,
+    StoredWindowProbe,
     read_model,
     write_model,
 )
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.limits import Limits
+from dyadflow.method.network.probe import Probe
+from dyadflow.method.network.scaling import Scaling
 
 if TYPE_CHECKING:
     from dyadflow.inference.people import PairModel
@@ -33,17 +38,22 @@ def save_video_model(path: Path, model: "Recogniser") -> None:
         classifier=_stored(model.classifier),
         framing=StoredFraming(frames=model.framing.frames, height=model.framing.height),
         limits=StoredLimits(**model.limits._asdict()),
+        probe=model.probe and _stored_probe(model.probe),
     )
     write_model(path, stored)
 
 
 def save_recording_model(path: Path, model: "RecordingModel") -> None:
     rules = [StoredRule(**rule._asdict()) for rule in model.detector.rules]
+    probe = None
+    if own := model.detector.probe:
+        scaling = StoredScaling(**own.windows.scaling._asdict())
+        probe = StoredWindowProbe(scaling=scaling, **own.linear._asdict(), weight=own.weight)
     stored = StoredRecordingModel(
         parameters=model.parameters,
         dictionary={name: arrays_of(one) for name, one in model.dictionaries.items()},
         least_fps=model.least_fps,
-        **vars(model.detector) | {"rules": rules},
+        **vars(model.detector) | {"rules": rules, "probe": probe},
     )
     write_model(path, stored)
 
@@ -66,7 +76,8 @@ def load(path: Path) -> "VideoModel | RecordingModel | PairModel":
 
     dictionaries = {name: dictionary_of(arrays) for name, arrays in stored.dictionary.items()}
     framing = Framing(frames=stored.framing.frames, height=stored.framing.height)
-    return VideoModel(stored.parameters, dictionaries, classifier, framing, _limits(stored))
+    rest = framing, _limits(stored), _probe(stored)
+    return VideoModel(stored.parameters, dictionaries, classifier, *rest)
 
 
 def load_recording_model(path: Path) -> "RecordingModel":
@@ -76,9 +87,14 @@ def load_recording_model(path: Path) -> "RecordingModel":
 def _recording_model(stored: StoredRecordingModel) -> "RecordingModel":
     from dyadflow.inference.recordings import RecordingModel
     from dyadflow.method.detection.decoding import Rule
-    from dyadflow.method.detection.detector import Detector
+    from dyadflow.method.detection.detector import Detector, WindowProbe
+    from dyadflow.method.detection.windows import EmbeddingWindows, Linear
 
     dictionaries = {name: dictionary_of(arrays) for name, arrays in stored.dictionary.items()}
+    probe = None
+    if own := stored.probe:
+        windows = EmbeddingWindows(Scaling(**dict(own.scaling)))
+        probe = WindowProbe(windows, Linear(own.weights, own.biases), own.weight)
     detector = Detector(
         stored.labels,
         stored.weights,
@@ -86,6 +102,7 @@ def _recording_model(stored: StoredRecordingModel) -> "RecordingModel":
         [Rule(**rule.model_dump()) for rule in stored.rules],
         stored.inner_event_f1,
         stored.learning_curve,
+        probe,
     )
     return RecordingModel(stored.parameters, dictionaries, detector, stored.least_fps)
 
@@ -94,14 +111,29 @@ def load_classifier(path: Path) -> Classifier:
     return _restored(cast(StoredVideoModel | StoredPairModel, read_model(path)).classifier)
 
 
-def load_judge(path: Path) -> tuple[Classifier, Limits]:
+def load_judge(path: Path) -> tuple[Classifier, Limits, Probe | None]:
     """Return all of a video model that is needed to label a clip's codes."""
     stored = cast(StoredVideoModel, read_model(path))
-    return _restored(stored.classifier), _limits(stored)
+    return _restored(stored.classifier), _limits(stored), _probe(stored)
 
 
 def _limits(stored: StoredVideoModel) -> Limits:
     return Limits(**stored.limits.model_dump())
+
+
+def _probe(stored: StoredVideoModel) -> Probe | None:
+    if not (own := stored.probe):
+        return None
+    return Probe(Scaling(**dict(own.scaling)), _restored(own.classifier), own.weight, own.reach)
+
+
+def _stored_probe(probe: Probe) -> StoredProbe:
+    return StoredProbe(
+        scaling=StoredScaling(**probe.scaling._asdict()),
+        classifier=_stored(probe.classifier),
+        weight=probe.weight,
+        reach=probe.reach,
+    )
 
 
 def _stored(classifier: Classifier) -> StoredClassifier:

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from dyadflow.config.parameters import VideoParameters
+from dyadflow.core.arrays import Image
 from dyadflow.core.chunks import Segment, Slices, Watch, chunks_of, joined_watch
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import Excerpt, Footage, Gap, joined_gaps
 from dyadflow.core.features import Dictionary, Viewed
-from dyadflow.errors import DamagedError, DyadflowError
+from dyadflow.core.labels import known_among
+from dyadflow.errors import DamagedError
 from dyadflow.inference.chunks import ChunkReader
+from dyadflow.inference.network import Network
+from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.scanner import Scanner
 from dyadflow.inference.scanning import Scan, workers_for
 from dyadflow.io.video.playback import declared_seconds
@@ -23,6 +26,8 @@ from dyadflow.method.detection.lanes import SliceEncoder, steps_of
 from dyadflow.method.extraction import extract
 from dyadflow.method.limits import TOO_SLOW
 from dyadflow.parallel import parallel_map
+
+Shown = tuple[Segment, Viewed, list[Image]]  # a view, its working frames, and a network's glimpses
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,7 @@ class RecordingModel(Scanner):
 
     def background_labels(self, given: Sequence[str] | None = None) -> list[str]:
         """Return the labels that a scan leaves out. It has none of its own."""
-        if unknown := [label for label in given or () if label not in self.labels]:
-            known = ", ".join(self.labels)
-            raise DyadflowError(f"The model has no label {unknown[0]!r}, only: {known}.")
-        return list(given or ())
+        return known_among(self.labels, given or ())
 
     def watch(
         self,
@@ -65,12 +67,24 @@ class RecordingModel(Scanner):
     ) -> Scan:
         """Return all that a scan finds out. It reads the very chunks that the workflow would."""
         self.background_labels(rules.background)
-        chunks = chunks_of(Footage(video, excerpt), declared_seconds(video, excerpt.fps))
-        readers = [ChunkReader(one, self.parameters.trajectories, on_progress) for one in chunks]
-        code = partial(_slices, self.parameters, self.encoder)
-        views = parallel_map(code, chain.from_iterable(readers), workers_for(video, excerpt))
-        scan = self.search(views, excerpt.start, lambda: [one.watch for one in readers], rules)
-        if cause := joined_watch([one.watch for one in readers]).why_blank(excerpt.start):
+        footage, working = Footage(video, excerpt), self.parameters.trajectories
+        chunks = chunks_of(footage, declared_seconds(video, excerpt.fps))
+        readers = [ChunkReader(one, working, on_progress) for one in chunks]
+        network = self.network if self.detector.probe else None
+
+        def shown() -> Iterator[Shown]:
+            for reader in readers:
+                glimpses = network and GlimpseReader(footage, working, network.takes)
+                for segment, viewed in reader:
+                    yield segment, viewed, glimpses(segment) if glimpses else []
+
+        def watched() -> Watch:
+            return joined_watch([one.watch for one in readers])
+
+        code = partial(_slices, self.parameters, self.encoder, network)
+        views = parallel_map(code, shown(), workers_for(video, excerpt))
+        scan = self.search(views, excerpt.start, watched, rules)
+        if cause := watched().why_blank(excerpt.start):
             raise DamagedError(video, cause)
         return scan
 
@@ -78,10 +92,10 @@ class RecordingModel(Scanner):
         self,
         views: Iterable[Slices],
         start: float,
-        watches: Callable[[], list[Watch]],
+        watched: Callable[[], Watch],
         rules: EventRules,
     ) -> Scan:
-        """Find the events in a recording's views. `watches` is called once those have ended."""
+        """Find the events in a recording's views. `watched` is called once those have ended."""
         slow: list[Gap] = []
 
         def usable() -> Iterator[Slices]:
@@ -91,14 +105,14 @@ class RecordingModel(Scanner):
                 else:
                     slow.append(Gap(view.segment.start, view.segment.end, TOO_SLOW))
 
-        lanes = self.score(usable(), start, lambda: joined_watch(watches()).reached)
+        lanes = self.score(usable(), start, lambda: watched().reached)
         events = [
             event
             for event in self.detector.events(lanes, rules.threshold)
             if event.label not in (rules.background or ())
             and event.end - event.start >= (rules.min_duration or 0)
         ]
-        return Scan(events, joined_gaps(sorted([*joined_watch(watches()).gaps, *slow])), "")
+        return Scan(events, joined_gaps(sorted([*watched().gaps, *slow])), "")
 
     def score(
         self, views: Iterable[Slices], start: float, end: Callable[[], float]
@@ -108,7 +122,9 @@ class RecordingModel(Scanner):
 
 
 def _slices(
-    parameters: VideoParameters, encoder: SliceEncoder, view: tuple[Segment, Viewed]
+    parameters: VideoParameters, encoder: SliceEncoder, network: Network | None, shown: Shown
 ) -> Slices:
-    whole = extract(view[1], parameters)
-    return encoder.slices(whole.descriptors, view[0], np.array(whole.times))
+    segment, viewed, glimpses = shown
+    whole = extract(viewed, parameters)
+    slices = encoder.slices(whole.descriptors, segment, np.array(whole.times))
+    return slices._replace(embedding=network.embed(glimpses)) if network else slices

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
+from functools import cached_property
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Self
 from warnings import warn
@@ -14,6 +15,7 @@ from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.events import Event, EventRules
 from dyadflow.core.excerpts import WHOLE, Excerpt, Gap
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.inference.network import Network
 from dyadflow.inference.scanning import Scan
 
 Video = str | PathLike[str]
@@ -37,6 +39,23 @@ class Scanner(ABC):
         rules: EventRules,
         on_progress: Callable[[float], object],
     ) -> Scan: ...
+
+    @cached_property
+    def network(self) -> Network | None:
+        """Its pretrained network, if it has one. That is downloaded if need be, and checked."""
+        return Network.of(self.parameters.network) if self.parameters.network.model else None
+
+    def with_network(self, name: str | PathLike[str]) -> Self:
+        """Return the model with its network taken from that folder, or that name on the hub.
+
+        The weights have to be those that it was trained with.
+        """
+        if not self.parameters.network.model:
+            raise DyadflowError("This model was trained without a network, so it takes none.")
+        network = self.parameters.network.model_copy(
+            update={"model": fspath(name), "revision": None}
+        )
+        return replace(self, parameters=self.parameters.model_copy(update={"network": network}))  # type: ignore[type-var]
 
     def ignoring(self, boxes: Iterable[Sequence[float]]) -> Self:
         """Return the model with these boxes to ignore in place of its own, as for another camera.

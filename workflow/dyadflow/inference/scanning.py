@@ -16,11 +16,14 @@ from loky import cpu_count
 
 from dyadflow.config.parameters import FrameParameters
 from dyadflow.core.arrays import Image, Timed
+from dyadflow.core.chunks import Segment
 from dyadflow.core.events import Event, EventRules, merge_events
 from dyadflow.core.excerpts import Box, Excerpt, Footage, Gap, joined_gaps
 from dyadflow.core.features import Detail, within, working_size
 from dyadflow.core.times import PAUSE
 from dyadflow.inference.clips import steadied
+from dyadflow.inference.network import Network
+from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.io.video.frames import field_of_view, read_timed_frames
 from dyadflow.io.video.playback import declared_seconds
 from dyadflow.io.video.views import scaled
@@ -40,6 +43,7 @@ SECONDS_A_WORKER = 15  # of footage; starting one takes about as long as these
 UNKNOWN_SECONDS = 3600
 SHORTEST_EVENT = 1.0  # seconds
 LONGEST_GAP = 0.5  # seconds between two parts of one event
+PICTURES_A_SECOND = 2  # that a network is shown of each region
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Stretch:
     timed: list[Timed]
     lines: int
     """Of the video's own, in the box, as far as they were kept."""
+    glimpses: Sequence[Image] = ()
 
 
 class Searched(NamedTuple):
@@ -68,6 +73,7 @@ class Scan(NamedTuple):
 
 def scan(
     model: Recogniser,
+    network: Network | None,
     video: Path,
     excerpt: Excerpt,
     rules: EventRules,
@@ -76,7 +82,10 @@ def scan(
     rules = replace(rules, background=model.background_labels(rules.background))
     gaps: list[Gap] = []
     moving = stretches(model, video, excerpt, on_progress, gaps)
-    found = list(parallel_map(partial(_search, model, rules), moving, workers_for(video, excerpt)))
+    if network := network if model.probe and model.probe.weight else None:
+        moving = _glimpsed(moving, Footage(video, excerpt), model, network)
+    search = partial(_search, model, network, rules)
+    found = list(parallel_map(search, moving, workers_for(video, excerpt)))
     events: list[Event] = []
     for _, of_shot in groupby(found, attrgetter("shot")):
         events += merge_events(chain.from_iterable(one.events for one in of_shot), LONGEST_GAP)
@@ -161,8 +170,21 @@ def _sketch(frame: Image) -> Image:
     )
 
 
-def _search(model: Recogniser, rules: EventRules, stretch: Stretch) -> Searched:
+def _glimpsed(
+    moving: Iterator[Stretch], video: Footage, model: Recogniser, network: Network
+) -> Iterator[Stretch]:
+    """A glimpse lasts as long as the training clips did, unless that would take too many."""
+    seconds = max(model.usual_seconds, model.parameters.network.frames / PICTURES_A_SECOND)
+    glimpses = GlimpseReader(video, model.parameters.trajectories, network.takes, seconds)
+    for one in moving:
+        yield replace(one, glimpses=glimpses(Segment(one.timed[0][0], one.timed[-1][0], one.box)))
+
+
+def _search(
+    model: Recogniser, network: Network | None, rules: EventRules, stretch: Stretch
+) -> Searched:
     shot, box, timed = stretch.shot, stretch.box, stretch.timed
-    windows = classify_windows(model, timed, Detail(true_rate(timed), stretch.lines))
+    embedding = network.embed(stretch.glimpses) if network else None
+    windows = classify_windows(model, timed, Detail(true_rate(timed), stretch.lines), embedding)
     events = list(events_in(windows, model.classifier.labels, rules, box))
     return Searched(shot, events, Gap(timed[0][0], timed[-1][0], windows.doubt))

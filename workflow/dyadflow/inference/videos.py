@@ -13,6 +13,7 @@ from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import WHOLE, Excerpt, Footage
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.inference.clips import working_frames
+from dyadflow.inference.pictures import glimpse_of_clip
 from dyadflow.inference.scanner import Scanner, Video
 from dyadflow.inference.scanning import Scan, scan
 from dyadflow.io.video.folders import list_folder
@@ -23,7 +24,6 @@ from dyadflow.parallel import parallel_map
 
 VIDEOS_A_WORKER = 6  # starting one takes about as long as these
 LONG_SECONDS, LONG_IN_CLIPS = 30, 4
-USUAL_FPS = 30
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Prediction:
     scores: dict[str, float]
     """The probability of each label. They sum to 1."""
     tracks: int
-    """How many trajectories the scores rest on. With none, they say nothing about the clip."""
+    """How many trajectories the scores rest on. With few, only a network can tell."""
     doubt: str
     """Why the clip is beyond the model, as in "has too few frames a second", or else empty."""
 
@@ -54,6 +54,8 @@ class Explanation(Prediction):
     """What each motion group adds to the log odds of the label against the mean label."""
     extraction: Extraction
     """The clip's trajectories and their descriptors, at the working size and rate."""
+    network_credit: float | None = None
+    """What a pretrained network adds to those log odds, if the model has one."""
 
     @property
     def ranking(self) -> list[int]:
@@ -88,7 +90,8 @@ class VideoModel(Recogniser, Scanner):
         self, videos: Sequence[Path], excerpt: Excerpt = WHOLE
     ) -> Iterator[Prediction | DyadflowError]:
         """Yield each video's prediction, or why it has none, using all cores if that pays."""
-        workers = min(cpu_count(), len(videos) // VIDEOS_A_WORKER)
+        share = VIDEOS_A_WORKER * (2 if self.network else 1)  # torch is slow to start
+        workers = min(cpu_count(), len(videos) // share)
         return parallel_map(partial(self._attempt, excerpt), videos, workers, _worker_died)
 
     def watch(
@@ -99,18 +102,19 @@ class VideoModel(Recogniser, Scanner):
         on_progress: Callable[[float], object],
     ) -> Scan:
         """Return all that a scan finds out, with no warnings."""
-        return scan(self, video, excerpt, rules, on_progress)
+        return scan(self, self.network, video, excerpt, rules, on_progress)
 
     def is_too_long(self, video: Path, excerpt: Excerpt = WHOLE) -> bool:
         """Tell a recording that is so much longer than the model's clips that it needs a scan."""
-        usual = self.framing.frames / (self.parameters.trajectories.fps or USUAL_FPS)
-        return lasts_over(video, excerpt, max(LONG_SECONDS, LONG_IN_CLIPS * usual))
+        return lasts_over(video, excerpt, max(LONG_SECONDS, LONG_IN_CLIPS * self.usual_seconds))
 
     def explain(self, video: Video, excerpt: Excerpt = WHOLE) -> Explanation:
         """Label one clip, and share the credit among its motion groups."""
-        prediction, extraction, bag = self._predict(Path(video), excerpt)
-        credits = self.credits(extraction.descriptors, bag, prediction.label).tolist()
-        return Explanation(**vars(prediction), credits=credits, extraction=extraction)
+        prediction, extraction, bag, embedding = self._predict(Path(video), excerpt)
+        credits, of_network = self.credits(extraction.descriptors, bag, embedding, prediction.label)
+        return Explanation(
+            **vars(prediction), credits=credits, extraction=extraction, network_credit=of_network
+        )
 
     def _attempt(self, excerpt: Excerpt, video: Path) -> Prediction | DyadflowError:
         try:
@@ -118,13 +122,19 @@ class VideoModel(Recogniser, Scanner):
         except DyadflowError as fault:
             return fault
 
-    def _predict(self, video: Path, excerpt: Excerpt) -> tuple[Prediction, Extraction, Floats]:
-        viewed = working_frames(Footage(video, excerpt), self.parameters.trajectories)
-        extraction = extract(viewed, self.parameters)
+    def _predict(
+        self, video: Path, excerpt: Excerpt
+    ) -> tuple[Prediction, Extraction, Floats, Floats | None]:
+        footage, working, embedding = Footage(video, excerpt), self.parameters.trajectories, None
+        extraction = extract(viewed := working_frames(footage, working), self.parameters)
+        if network := self.network:
+            embedding = network.embed(
+                [glimpse_of_clip(footage, viewed.view, working, network.takes)]
+            )
         bag, tracks = self.encode(extraction.descriptors), len(extraction.descriptors)
-        scores, doubt = self.judge(extraction.descriptors, bag)
+        scores, doubt = self.judge(extraction.descriptors, bag, embedding)
         label = max(scores, key=scores.__getitem__)
-        return Prediction(video, label, scores, tracks, doubt), extraction, bag
+        return Prediction(video, label, scores, tracks, doubt), extraction, bag, embedding
 
 
 def _worker_died(video: Path) -> Prediction | DyadflowError:

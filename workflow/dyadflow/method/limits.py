@@ -13,6 +13,7 @@ from dyadflow.method.classifiers.decision import mean_instances
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.coding.dictionary import nearest_centre
 from dyadflow.method.coding.signals import places, signals
+from dyadflow.method.network.probe import Opinion
 
 ENOUGH_TRACKS = 30
 ENOUGH_CLIPS = 16  # to tell what is strange; a dictionary knows fewer by heart
@@ -104,16 +105,29 @@ class Limits(NamedTuple):
         )
 
     def judge(
-        self, classifier: Classifier, clip: Condition, bag: Floats, tracks: int
+        self,
+        classifier: Classifier,
+        clip: Condition,
+        bag: Floats,
+        tracks: int,
+        network: Opinion | None = None,
     ) -> tuple[dict[str, float], str]:
         """Return a clip's probabilities, and its `doubt`. With one, they are near to equal."""
+        if network and self.leaves_it_to(network, clip, tracks):
+            return dict(zip(classifier.labels, network.probabilities.tolist(), strict=True)), ""
         doubt = self.doubt(clip, bag, tracks)
         counted = tracks if doubt in ("", TOO_STILL) else 0
         trust = min((counted + 0.1) / ENOUGH_TRACKS, 1)  # never 0, which would lose their order
         gain = (self.usual_fps / clip.fps) ** FADING if clip.fps < self.usual_fps else 1
-        shares = trust * classifier.confidences(bag[None], gain)[0]
+        shares = (
+            trust * classifier.confidences(bag[None], gain, network.scores if network else 0)[0]
+        )
         shares += (1 - trust) / len(shares)
         return dict(zip(classifier.labels, shares.tolist(), strict=True)), doubt
+
+    def leaves_it_to(self, network: Opinion, clip: Condition, tracks: int) -> bool:
+        """Tell whether the network decides alone, since it needs neither motion nor many frames."""
+        return network.is_sure and (tracks < ENOUGH_TRACKS or clip.fps < self.fps)
 
     def doubt(self, clip: Condition, bag: Floats, tracks: int) -> str:
         """Return why a clip's label is only a guess, or else nothing."""

@@ -9,14 +9,15 @@ import numpy as np
 from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.arrays import Floats
 from dyadflow.core.features import Descriptors, Dictionary
-from dyadflow.core.labels import background_among
-from dyadflow.errors import DyadflowError
+from dyadflow.core.labels import background_among, known_among
 from dyadflow.method.classifiers import decision
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.coding.encoder import Encoder
-from dyadflow.method.limits import Limits, condition_of
+from dyadflow.method.limits import Condition, Limits, condition_of
+from dyadflow.method.network.probe import Probe
 
 STRAYS = 0.02  # of the tracks, on either side
+USUAL_FPS = 30
 
 
 class Framing(NamedTuple):
@@ -40,6 +41,8 @@ def framing_of(clip: Descriptors) -> Framing:
 def usual_framing(framings: Floats, labels: Sequence[str]) -> Framing:
     """Return the median of the labels' medians, so that a common label does not decide alone."""
     known = ~np.isnan(framings[:, 0])
+    if not known.any():
+        return Framing(frames=0, height=1)
     framings, of_clip = framings[known], np.array(labels)[known]
     medians = [np.median(framings[of_clip == label], axis=0) for label in np.unique(of_clip)]
     return Framing(*np.median(medians, axis=0).tolist())
@@ -54,41 +57,66 @@ class Recogniser:
     classifier: Classifier
     framing: Framing
     limits: Limits
+    probe: Probe | None = None
+    """On the embeddings of a pretrained network, if there is one."""
+
+    @property
+    def usual_seconds(self) -> float:
+        """How long the motion of a training clip lasts."""
+        return self.framing.frames / (self.parameters.trajectories.fps or USUAL_FPS)
 
     def background_labels(self, given: Sequence[str] | None = None) -> list[str]:
         """Return the labels that stand for no interaction: those given, configured, or so named."""
         labels, chosen = self.classifier.labels, self.parameters.model.background
         if (chosen := chosen if given is None else tuple(given)) is None:
             return background_among(labels)
-        if unknown := [label for label in chosen if label not in labels]:
-            raise DyadflowError(
-                f"The model has no label {unknown[0]!r}, only: {', '.join(labels)}."
-            )
-        return list(chosen)
+        return known_among(labels, chosen)
 
     def encode(self, clip: Descriptors) -> Floats:
         """Return the clip's bag (instances, features)."""
         return self._encoder.encode(clip)
 
-    def judge(self, clip: Descriptors, bag: Floats) -> tuple[dict[str, float], str]:
+    def judge(
+        self, clip: Descriptors, bag: Floats, embedding: Floats | None = None
+    ) -> tuple[dict[str, float], str]:
         """Return the clip's probabilities, and why they are only a guess, if they are."""
-        condition = condition_of(clip, self.dictionaries, self.parameters.dictionary)
-        return self.limits.judge(self.classifier, condition, bag, len(clip))
+        network = self.probe.opinion(embedding) if self.probe and embedding is not None else None
+        return self.limits.judge(self.classifier, self._condition(clip), bag, len(clip), network)
 
-    def credits(self, clip: Descriptors, bag: Floats, label: str) -> Floats:
-        """Return (clusters,): what each adds to the log odds of `label` against the mean label."""
-        if not len(clip):
-            return np.empty(0)
+    def credits(
+        self, clip: Descriptors, bag: Floats, embedding: Floats | None, label: str
+    ) -> tuple[list[float], float | None]:
+        """Return what each motion group, and any network, adds to the log odds of `label`.
+
+        Those are against the mean label.
+        """
+        index, factor = self.classifier.labels.index(label), self.classifier.inverse_temperature
+        terms = self._terms(clip, bag)
+        of_groups = factor * (terms[:, index] - terms.mean(axis=1))
+        if not self.probe or embedding is None:
+            return of_groups.tolist(), None
+        factor *= self.probe.weight
+        if self.limits.leaves_it_to(
+            self.probe.opinion(embedding), self._condition(clip), len(clip)
+        ):
+            of_groups, factor = np.zeros(len(terms)), self.probe.classifier.inverse_temperature
+        seen = self.probe.terms(embedding)
+        return of_groups.tolist(), factor * float(seen[index] - seen.mean())
+
+    def _condition(self, clip: Descriptors) -> Condition:
+        return condition_of(clip, self.dictionaries, self.parameters.dictionary)
+
+    def _terms(self, clip: Descriptors, bag: Floats) -> Floats:
+        """Return (clusters, labels): what each motion group adds to the scores."""
         classifier = self.classifier
+        if not len(clip):
+            return np.empty((0, len(classifier.labels)))
         if self.parameters.codes.instances == "groups":
             instances = bag[:, classifier.columns]
-            added = decision.contributions(classifier.kind, instances, classifier.learned)
-        else:
-            # Each feature is a rescaled sum over trajectories, of which a cluster owns its share.
-            terms = (bag * self._encoder.cluster_shares(clip))[:, classifier.columns]
-            added = decision.contributions_of_terms(classifier.kind, terms, classifier.learned)
-        lead = added[:, classifier.labels.index(label)] - added.mean(axis=1)
-        return np.asarray(classifier.inverse_temperature * lead)
+            return decision.contributions(classifier.kind, instances, classifier.learned)
+        # Each feature is a rescaled sum over trajectories, of which a cluster owns its share.
+        terms = (bag * self._encoder.cluster_shares(clip))[:, classifier.columns]
+        return decision.contributions_of_terms(classifier.kind, terms, classifier.learned)
 
     @property
     def _encoder(self) -> Encoder:

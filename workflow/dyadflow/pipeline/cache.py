@@ -71,12 +71,13 @@ class StageVersions:
 
     def __init__(self, config: Config, memory: ContentKeys | None = None) -> None:
         self._config, self._stages, self._memory = config, STAGES[config.branch], memory
+        self._used = [name for name, stage in self._stages.items() if stage.is_used(config)]
         self._known: dict[str, StageVersion] = {}
 
     def __getitem__(self, name: str) -> StageVersion:
         if name not in self._known:
             stage = self._stages[name]
-            needs = {parent: self[parent] for parent in stage.needs}
+            needs = {parent: self[parent] for parent in stage.needs if parent in self._used}
             self._known[name] = StageVersion(stage, self._config, needs, self._memory)
         return self._known[name]
 
@@ -85,7 +86,7 @@ class StageVersions:
         names = set(wanted)
         for stage in reversed(self._stages.values()):
             names.update(stage.needs if stage.name in names else ())
-        return [self[name] for name in self._stages if name in names]
+        return [self[name] for name in self._used if name in names]
 
 
 def _combined(configs: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

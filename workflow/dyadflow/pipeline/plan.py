@@ -5,13 +5,15 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
 from dyadflow.config.schema import Branch, as_typed, load_config
-from dyadflow.config.sweep import sweep_variants
+from dyadflow.config.sweep import Variant, sweep_variants
 from dyadflow.errors import DyadflowError
+from dyadflow.io.networks import find_network
 from dyadflow.pipeline.cache import CACHE, RESULTS, StageVersion, StageVersions, cached
 from dyadflow.pipeline.experiment import Experiment
 from dyadflow.pipeline.faults import Fault, closing_message
@@ -50,18 +52,30 @@ class Plan:
         if self._ticket:
             self._ticket.keep_touching()
         self._content_keys = ContentKeys(CACHE / "contents.json")
+        self.networks: dict[str | None, Path] = {}
+        """The folders of pretrained networks, by their digests."""
         with self._told_plainly():
             settings = as_typed(config, self.engine.config_arguments)
             self.config = load_config(settings)
+            variants = list(map(self._with_digest, sweep_variants(settings)))
             self._variants = [
-                (one, StageVersions(one.config, self._content_keys))
-                for one in sweep_variants(settings)
+                (one, StageVersions(one.config, self._content_keys)) for one in variants
             ]
+        self.configs = [one.config for one in variants]
+        """Of each point."""
         self.stages = STAGES[self.config.branch]
         self.folder = RESULTS / self.config.experiment
         if self.engine.is_main:
             # Snakemake calls no handler if there was nothing to do, and else has the last word.
             atexit.register(self._report, Path.cwd())
+
+    def _with_digest(self, variant: Variant) -> Variant:
+        """A network is known by its content. So it is downloaded here, before any job."""
+        if not variant.config.network.model:
+            return variant
+        folder, network = find_network(variant.config.network, self._content_keys)
+        self.networks[network.digest] = folder
+        return replace(variant, config=variant.config.model_copy(update={"network": network}))
 
     def cached(self, stage: str, suffix: str = "") -> str:
         """Return the pattern of a stage's files in the cache."""

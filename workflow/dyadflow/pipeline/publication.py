@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -32,9 +32,10 @@ CODED, SCANNED, SCANNED_TOTALS = "coded.csv", "scanned.csv", "scanned.totals.csv
 SWEEP_FILES = {"sweep.csv": ".csv", "sweep.png": ".png", "sweep_parameters.png": ".parameters.png"}
 
 
-def artifacts_of(branch: Branch) -> list[str]:
-    """Return the names of the files that a branch's stages show in the results."""
-    shown = [stage for stage in STAGES[branch].values() if stage.published]
+def artifacts_of(branch: Branch, configs: Sequence[Config] = ()) -> list[str]:
+    """Return the files that a branch's stages show in the results, under each of these configs."""
+    used = (stage for stage in STAGES[branch].values() if all(map(stage.is_used, configs)))
+    shown = [stage for stage in used if stage.published]
     index = {"videos": [CLIP_INDEX], "recordings": [CODED]}.get(branch, [])
     return [stage.published for stage in shown] + index
 

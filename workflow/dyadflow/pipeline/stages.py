@@ -11,6 +11,7 @@ from dyadflow.config.parameters import (
     CodeParameters,
     DescriptorParameters,
     DictionaryParameters,
+    EmbeddingParameters,
     FlowParameters,
     FrameParameters,
     GroundParameters,
@@ -65,6 +66,8 @@ class Stage:
     """Those whose algorithms decide its numbers, so that another version may give others."""
     plugins: Callable[[Config], list[str]] = lambda config: []
     """Code that the config chooses by name, and that the step therefore does not import."""
+    is_used: Callable[[Config], bool] = lambda config: True
+    """If not, it has no jobs, and the stages that need it are given no files of it."""
     suffix: str = ".h5"
     published: str = ""
     """Its file's name in results/<name>/, if it is shown there."""
@@ -154,6 +157,17 @@ VIDEO_STAGES = (
         submission=Submission("clips", minutes=2),
     ),
     Stage(
+        "network",
+        Scope.CLIP,
+        step="network.embed_clip",
+        needs=("flow",),
+        parameters=(FrameParameters, EmbeddingParameters),
+        libraries=("av", "cv2", "torch", "transformers"),
+        is_used=lambda config: bool(config.network.model),
+        published="network.h5",
+        submission=Submission("clips", minutes=2, megabytes=2000),
+    ),
+    Stage(
         "dictionary",
         Scope.TRAINING,
         step="learning.learn_dictionary",
@@ -169,7 +183,7 @@ VIDEO_STAGES = (
         "codes",
         Scope.FOLD,
         step="learning.encode_clips",
-        needs=("dictionary", "descriptors"),
+        needs=("dictionary", "descriptors", "network"),
         parameters=(DescriptorParameters, DictionaryParameters, CodeParameters),
         libraries=("scipy",),
         published="codes.h5",
@@ -220,11 +234,14 @@ RECORDING_STAGES = (
     _for_recordings("trajectories", 2),
     _for_recordings("clusters", 1),
     _for_recordings("descriptors", 3),
+    _for_recordings("network", 10, 2000, step="network.embed_chunk"),
     _for_recordings("dictionary", 5, step="detection.learn_dictionary"),
     _for_recordings("codes", 15, step="detection.encode_chunks"),
     _for_recordings("model", 15, 2000, step="detection.train_on_recordings"),
     _for_recordings("metrics", 15, 2000, step="agreement.score_recordings"),
-    _for_recordings("scan", 10, step="scanning.scan_chunks", needs=("model", "descriptors")),
+    _for_recordings(
+        "scan", 10, step="scanning.scan_chunks", needs=("model", "descriptors", "network")
+    ),
 )
 
 PEOPLE_STAGES = (

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, cast
 
-from dyadflow.config.parameters import FrameParameters, Part, keeps_frames
+from dyadflow.config.parameters import EmbeddingParameters, FrameParameters, Part, keeps_frames
 from dyadflow.core.chunks import Chunk
 from dyadflow.core.excerpts import Footage
 from dyadflow.errors import DamagedError, DyadflowError
@@ -106,7 +106,7 @@ class Inputs:
         def of_job(job: Any) -> str | list[str]:
             try:
                 point, version = self._plan.experiment.find(job.version)
-                return files(point, version.needs[stage], job.key)
+                return files(point, version.needs[stage], job.key) if stage in version.needs else []
             except DyadflowError as error:
                 if self._plan.is_revised:
                     return []  # its fold is no more, so Snakemake is about to drop the job
@@ -167,6 +167,11 @@ class Job:
     def video_unless_kept(self) -> Footage | None:
         """None if the flow's file keeps the frames."""
         return None if keeps_frames(self.parameters(FrameParameters)) else self.video
+
+    @property
+    def weights(self) -> Path:
+        """The folder of the network whose digest is among its parameters."""
+        return self._plan.networks[self.parameters(EmbeddingParameters).digest]
 
     @property
     def chunk(self) -> Chunk:

@@ -24,7 +24,7 @@ CLUSTER_COLOURS = {
     "violet": (150, 120, 240),
     "grey": (170, 170, 170),
 }
-BACKDROP = (20, 26, 33)
+BACKDROP, PALE = (20, 26, 33), (190, 198, 206)
 FOOTAGE_BRIGHTNESS, OTHERS_BRIGHTNESS = 0.8, 0.85
 SUBPIXEL_BITS = 4
 HEAD_RADIUS = 26  # in subpixels
@@ -66,7 +66,9 @@ def _canvas(explanation: Explanation, width: int, rows: int) -> Image:
     if explanation.is_guess:
         pen.text((12, 42), f"A guess: the clip {explanation.doubt}.", "white", small)
         return np.array(canvas)
-    pen.text((12, 42), heading := "Credit by motion group:", (190, 198, 206), small)
+    if (credit := explanation.network_credit) is not None:
+        pen.text((width - 12, 14), f"Credit of the network: {credit:+.1f}", PALE, small, "ra")
+    pen.text((12, 42), heading := "Credit by motion group:", PALE, small)
     x = 26 + pen.textlength(heading, small)
     for cluster, colour in zip(explanation.ranking, CLUSTER_COLOURS.values(), strict=False):
         pen.rectangle((x, 45, x + 11, 56), colour)

@@ -12,6 +12,7 @@ import numpy as np
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.features import WEEDED, WHOLE_VIEW, Descriptors, Detail, Trajectories
 from dyadflow.io.artifacts import hdf5
+from dyadflow.io.artifacts.embeddings import add_embedding
 from dyadflow.io.artifacts.formats import Format, Output
 
 TRAJECTORIES = Format("trajectories", version=1)
@@ -33,6 +34,8 @@ class Codes(NamedTuple):
     """(2,): the frames, and the share of the height, that the motion spans."""
     condition: Floats
     """(3,): its true rate, the height of its motion in the video's pixels, and its strangeness."""
+    embedding: Floats | None = None
+    """(rows, entries), if there is a network."""
 
 
 def add_trajectories(node: h5py.Group, trajectories: Trajectories) -> None:
@@ -118,6 +121,8 @@ def write_codes(output: Output, clips: Iterable[tuple[str, Codes]], source: str)
             node, units = file.create_group(key), "pooled codes and then any handedness"
             hdf5.add_rounded(node, "instances", codes.bag, None, "instance, feature", units)
             node.attrs.update(tracks=codes.tracks, framing=codes.framing, condition=codes.condition)
+            if codes.embedding is not None:
+                add_embedding(node, codes.embedding)
 
 
 def read_codes(path: Path, clips: Iterable[str]) -> Iterator[Codes]:
@@ -125,4 +130,5 @@ def read_codes(path: Path, clips: Iterable[str]) -> Iterator[Codes]:
         for node in map(file.__getitem__, clips):
             bag, about = hdf5.values(node["instances"]), node.attrs
             condition = about.get("condition", np.full(3, np.nan))
-            yield Codes(bag, about["tracks"], about["framing"], condition)
+            embedding = node["embedding"][()] if "embedding" in node else None
+            yield Codes(bag, about["tracks"], about["framing"], condition, embedding)

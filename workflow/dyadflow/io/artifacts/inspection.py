@@ -13,6 +13,7 @@ from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clips import CLUSTERS, CODES, DESCRIPTORS, TRAJECTORIES
 from dyadflow.io.artifacts.dictionary import DICTIONARY, arrays_of, read_dictionaries
+from dyadflow.io.artifacts.embeddings import NETWORK
 from dyadflow.io.artifacts.flow import FLOW
 from dyadflow.io.artifacts.metrics import read_metrics
 from dyadflow.io.artifacts.model import StoredRecordingModel, read_model, read_model_versions
@@ -21,7 +22,10 @@ from dyadflow.io.artifacts.people import PEOPLE
 from dyadflow.io.artifacts.predictions import PREDICTIONS
 from dyadflow.io.tables.rows import read_table
 
-HDF5_FORMATS = (FLOW, TRAJECTORIES, CLUSTERS, DESCRIPTORS, CODES, PEOPLE, PAIRS, PREDICTIONS)
+HDF5_FORMATS = (
+    *(FLOW, TRAJECTORIES, CLUSTERS, DESCRIPTORS, NETWORK, CODES),
+    *(PEOPLE, PAIRS, PREDICTIONS),
+)
 MOST_VALUES = 20_000_000  # of an array; of a longer one, only the first rows are read
 HEADER = ("format_version", "dyadflow_version", "source")
 LEARNED = {
@@ -124,6 +128,9 @@ def _model(path: Path) -> Artifact:
         "features": ", ".join(f"{name} ({classifier.blocks[name]:,})" for name in classifier.used),
         "inner_accuracy": f"{classifier.inner_accuracy:.1%}, balanced, within its training set",
     }
+    if probe := getattr(model, "probe", None):
+        facts["network_weight"] = _weight(probe.weight)
+        facts["network_alone"] = f"{probe.classifier.inner_accuracy:.1%}, measured in the same way"
     arrays = {
         name: _learned(name, array)
         for name, array in classifier.learned.items()
@@ -139,9 +146,19 @@ def _detector(model: StoredRecordingModel, header: dict[str, Any]) -> Artifact:
         "labels": ", ".join(f"{label} (usually {rule.seconds:.1f} s)" for label, rule in usual),
         "inner_event_f1": f"{model.inner_event_f1:.2f}, within its training recordings",
     }
+    if model.parameters.network.model:
+        facts["network_weight"] = _weight(model.probe.weight if model.probe else 0)
     arrays = {name: _learned(name, getattr(model, name)) for name in ("weights", "biases")}
     arrays |= _of_channels(getattr(model, "dictionary", {}))
     return Artifact("model", facts, arrays, model.parameters.as_config(), labels=model.labels)
+
+
+def _weight(weight: float) -> str:
+    return (
+        f"{weight:g}, where the tracks have 1"
+        if weight
+        else "0, since it added nothing to the tracks"
+    )
 
 
 def _metrics(path: Path) -> Artifact:

@@ -73,6 +73,29 @@ class StoredLimits(Schema):
     typical: Array
 
 
+class StoredScaling(Schema):
+    mean: Array
+    scale: Array
+
+
+class StoredProbe(Schema):
+    """On a network's embeddings of a clip."""
+
+    scaling: StoredScaling
+    classifier: StoredClassifier
+    weight: float
+    reach: float
+
+
+class StoredWindowProbe(Schema):
+    """On a network's embeddings of a recording."""
+
+    scaling: StoredScaling
+    weights: Array
+    biases: Array
+    weight: float
+
+
 class WithDictionaries(Schema):
     parameters: VideoParameters
     dictionary: dict[str, dict[Literal["mean", "whitening", "atoms"], Array]]
@@ -82,6 +105,8 @@ class WithDictionaries(Schema):
         whole = {channel for channel, arrays in self.dictionary.items() if len(arrays) == 3}
         if whole != set(self.parameters.descriptors.channels):
             raise ValueError("its dictionaries are not those of its channels")
+        if (network := self.parameters.network).model and not network.digest:
+            raise ValueError("it does not say which weights its network has")
         return self
 
 
@@ -90,6 +115,7 @@ class StoredVideoModel(WithDictionaries):
     classifier: StoredClassifier
     framing: StoredFraming
     limits: StoredLimits
+    probe: StoredProbe | None
 
 
 class StoredRule(Schema):
@@ -110,6 +136,7 @@ class StoredRecordingModel(WithDictionaries):
     least_fps: float
     inner_event_f1: float
     learning_curve: list[tuple[float, float]]
+    probe: StoredWindowProbe | None
 
     @model_validator(mode="after")
     def _fits_its_labels(self) -> Self:
@@ -172,7 +199,20 @@ def _leave_footage_as_it_is(model: Contents) -> Contents:
     return model | {"limits": limits} if model["input"] == "videos" else model
 
 
-MODEL = Format("model", version=3, migrations={1: _name_the_blocks, 2: _leave_footage_as_it_is})
+def _use_no_network(model: Contents) -> Contents:
+    """Version 3 had none."""
+    if model["input"] == "people":
+        return model
+    network: Contents = dict.fromkeys(("model", "revision", "digest"))
+    network |= {"frames": 5, "precision": "int8", "weight": [0.25, 0.5, 1], "penalty": 1}
+    return model | {"parameters": model["parameters"] | {"network": network}, "probe": None}
+
+
+MODEL = Format(
+    "model",
+    version=4,
+    migrations={1: _name_the_blocks, 2: _leave_footage_as_it_is, 3: _use_no_network},
+)
 
 
 def write_model(path: Path, model: StoredModel) -> None:

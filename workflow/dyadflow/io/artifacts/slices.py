@@ -10,6 +10,7 @@ from dyadflow.core.chunks import Segment, Slices, Watch
 from dyadflow.core.excerpts import Box
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clips import CODES
+from dyadflow.io.artifacts.embeddings import DIMS, UNITS
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.views import set_watch, watch_of
 
@@ -21,13 +22,16 @@ def write_slices(
     with hdf5.create(output, CODES, source) as file:
         for key, watch, views in chunks:
             set_watch(node := file.create_group(key), watch)
-            for (start, end, box), sums, tracks, fps in views:
+            for (start, end, box), sums, tracks, fps, embedding in views:
                 steps, sizes = quantise(sums.reshape(len(sums), -1).T, axis=0)
                 units = "summed codes, once multiplied by the slice's step"
                 stored = steps.T.reshape(sums.shape)
                 hdf5.append(node, "sums", stored, "slice, channel, feature", units, chunk_rows=4)
                 hdf5.append(node, "step", sizes.ravel(), "slice", "summed codes")
                 hdf5.append(node, "tracks", tracks, "slice", "trajectories")
+                if embedding is not None:
+                    hdf5.append(node, "embedding", embedding, DIMS, UNITS, chunk_rows=8)
+                    hdf5.append(node, "rows", np.array([len(embedding)]), "view", "of embedding")
                 about = np.array([[start, end, *box, fps, len(sums)]], float)
                 dims = "view, start / end / x / y / width / height / fps / slices"
                 hdf5.append(
@@ -40,11 +44,14 @@ def read_slices(path: Path, keys: Iterable[str], start: float, end: float) -> It
     with hdf5.opened(path, CODES) as file:
         for node in (file[key] for key in keys if "views" in file[key]):
             sums, sizes, tracks, first = node["sums"], node["step"][()], node["tracks"][()], 0
-            for begin, stop, *box, fps, count in node["views"][()].tolist():
+            embedding, edges = node.get("embedding"), np.cumsum(np.append(0, node.get("rows", 0)))
+            for view, (begin, stop, *box, fps, count) in enumerate(node["views"][()].tolist()):
                 rows = slice(first, first := first + int(count))
                 if start <= begin < end:
                     segment = Segment(begin, stop, Box(*map(int, box)))
-                    yield Slices(segment, sums[rows] * sizes[rows, None, None], tracks[rows], fps)
+                    seen = embedding[edges[view] : edges[view + 1]] if embedding else None
+                    own = sums[rows] * sizes[rows, None, None]
+                    yield Slices(segment, own, tracks[rows], fps, seen)
 
 
 def read_rates(path: Path, keys: Iterable[str], start: float, end: float) -> list[float]:

@@ -47,6 +47,11 @@ def new_view(file: h5py.File, segment: Segment, times: list[float]) -> h5py.Grou
     return node
 
 
+def segment_of(node: h5py.Group) -> Segment:
+    start, end = node.attrs["span"].tolist()
+    return Segment(start, end, Box(*node.attrs["box"].tolist()))
+
+
 def set_watch(node: h5py.Group, watch: Watch) -> None:
     node.attrs.update(reached=watch.reached, gaps=json.dumps(watch.gaps))
 
@@ -68,9 +73,7 @@ def list_views(path: Path, kind: Format) -> list[View]:
 
 
 def _views(file: h5py.File) -> Iterator[View]:
-    for name, node in file.items():
-        (start, end), box = node.attrs["span"].tolist(), Box(*node.attrs["box"].tolist())
-        yield View(name, Segment(start, end, box), node.attrs["times"])
+    return (View(name, segment_of(node), node.attrs["times"]) for name, node in file.items())
 
 
 def _inherit(node: h5py.Group, source: h5py.Group) -> None:

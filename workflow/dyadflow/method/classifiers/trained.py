@@ -36,13 +36,16 @@ class Classifier:
     def columns(self) -> slice | Ints:
         return columns_of(self.blocks, self.used)
 
-    def confidences(self, bags: Floats, gain: float = 1) -> Floats:
-        """Return probabilities (bags, labels) of an array (bags, instances, features).
+    def scores(self, bags: Floats) -> Floats:
+        """Return (bags, labels) of an array (bags, instances, features)."""
+        return decision.scores(self.kind, bags[..., self.columns], self.learned).astype(float)
 
-        `gain` makes up for scores that are known to be too faint.
+    def confidences(self, bags: Floats, gain: float = 1, added: Floats | float = 0) -> Floats:
+        """Return their probabilities (bags, labels).
+
+        `gain` makes up for scores that are known to be too faint. `added` are a network's scores.
         """
-        scores = decision.scores(self.kind, bags[..., self.columns], self.learned).astype(float)
-        shares = softmax(gain * self.inverse_temperature * scores, axis=1)
+        shares = softmax(self.inverse_temperature * (gain * self.scores(bags) + added), axis=1)
         return np.asarray((1 - self.caution) * shares + self.caution / len(self.labels))
 
 

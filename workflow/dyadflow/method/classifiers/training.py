@@ -39,12 +39,10 @@ class Training(NamedTuple):
             for column in self
         )
 
-    def without_empty_bags(self) -> "Training":
-        """Those would draw every doubtful clip to their class. A class of no others keeps them."""
+    def with_instances(self) -> list[int]:
+        """Empty bags would draw every doubtful clip to their class. One of no others keeps them."""
         seen = {label for bag, label in zip(self.bags, self.labels, strict=True) if len(bag)}
-        return self.take(
-            [i for i, bag in enumerate(self.bags) if len(bag) or self.labels[i] not in seen]
-        )
+        return [i for i, bag in enumerate(self.bags) if len(bag) or self.labels[i] not in seen]
 
 
 class HeldOut(NamedTuple):
@@ -52,6 +50,8 @@ class HeldOut(NamedTuple):
 
     scores: Floats
     truth: Ints
+    samples: Ints
+    """Which of the training samples they are."""
     bias: Floats | float = 0.0
     """What has been taken off each class's scores."""
 
@@ -67,7 +67,7 @@ class HeldOut(NamedTuple):
         sizes = log_sizes - log_sizes.mean()
         means = np.average(self.scores, axis=0, weights=class_balance(self.truth))
         bias = np.clip(means @ sizes / (sizes @ sizes), 0, MOST_LEAD) * sizes
-        return HeldOut(self.scores - bias, self.truth, bias)
+        return self._replace(scores=self.scores - bias, bias=bias)
 
     @property
     def balanced_accuracy(self) -> float:
@@ -75,6 +75,13 @@ class HeldOut(NamedTuple):
             return 0.0
         hits = self.scores.argmax(axis=1) == self.truth
         return round(float(np.average(hits, weights=class_balance(self.truth))), 9)  # ties stay so
+
+    @property
+    def log_loss(self) -> float:
+        """Once calibrated, and with every class weighing the same."""
+        factor = fit_inverse_temperature(self.scores, self.truth)
+        logs = log_softmax(factor * self.scores, axis=1)[np.arange(len(self.truth)), self.truth]
+        return -float(np.average(logs, weights=class_balance(self.truth)))
 
     @property
     def standard_error(self) -> float:
@@ -89,14 +96,16 @@ def train_classifier(
     seed: int,
     blocks: Mapping[str, int],
     optional: Collection[str] = (),
-) -> Classifier:
+) -> tuple[Classifier, HeldOut]:
     """Fit the candidate that does best in inner folds; the first, if several do.
 
     `blocks` names the parts of an instance and gives their sizes. Those that are `optional` are
-    used only if they gain more than two standard errors in the inner folds.
+    used only if they gain more than two standard errors in the inner folds. Its scores in those are
+    returned too.
     """
+    kept: Sequence[int] = range(len(training.bags))
     if not isinstance(training.bags, np.ndarray):
-        training = training.without_empty_bags()
+        training = training.take(kept := training.with_instances())
     own = [str(index) for index in range(len(training.bags))]
     units = training.groups if len(set(training.groups)) > 1 else own
     parts = stratified_parts(training.labels, units, parameters.inner_folds, seed)
@@ -119,7 +128,7 @@ def train_classifier(
     best.fit(training.bags, training.labels)
     learned = best.learned()
     learned["biases"] = (learned["biases"] - held_out.bias).astype(learned["biases"].dtype)
-    return Classifier(
+    classifier = Classifier(
         kind=best.kind,
         labels=best.classes_.tolist(),
         settings=best.get_params(),
@@ -130,6 +139,7 @@ def train_classifier(
         inner_accuracy=held_out.balanced_accuracy,
         caution=_caution(training.labels),
     )
+    return classifier, held_out._replace(samples=np.array(kept)[held_out.samples])
 
 
 def _caution(labels: Sequence[str]) -> float:
@@ -159,7 +169,7 @@ def _held_out(estimator: BagClassifier, training: Training, parts: list[list[int
         scores[part] = known.min(axis=1, keepdims=True)
         scores[np.ix_(np.array(part), np.flatnonzero(taught))] = known
         scored[part] = taught[truth[part]]
-    return HeldOut(scores[scored], truth[scored])
+    return HeldOut(scores[scored], truth[scored], np.flatnonzero(scored))
 
 
 def fit_inverse_temperature(scores: Floats, truth: Ints) -> float:

@@ -8,7 +8,6 @@ from scipy import sparse
 from dyadflow.config.parameters import DictionaryParameters
 from dyadflow.core.arrays import Floats
 from dyadflow.core.features import Descriptors, Dictionary
-from dyadflow.errors import DyadflowError
 from dyadflow.method.coding.signals import places, signals
 
 VARIANCE_FLOOR = 1e-4  # of the mean variance: whitening must not blow up directions with no data
@@ -30,11 +29,14 @@ def learn_dictionaries(
     samples = {name: np.concatenate([draw[name] for draw in draws]) for name in draws[0]}
     where = samples.pop("place")
     if len(where) < 2:
-        raise DyadflowError(
-            "No motion was found in the training clips. They are still, only the camera moves, or "
-            "they are no longer than one trajectory (trajectories.length frames)."
-        )
+        return {channel: _blank(one.shape[1], parameters) for channel, one in samples.items()}
     return {channel: _learn(sample, where, parameters, seed) for channel, sample in samples.items()}
+
+
+def _blank(entries: int, parameters: DictionaryParameters) -> Dictionary:
+    """Clips with no motion teach nothing, but a network may yet tell them apart."""
+    atom = np.eye(1, 4 if parameters.place else 1, dtype=np.float32)
+    return Dictionary(np.zeros(entries, np.float32), np.zeros((entries, 1), np.float32), atom)
 
 
 def _learn(

@@ -12,7 +12,13 @@ from dyadflow.core.arrays import Floats
 from dyadflow.core.events import Event
 from dyadflow.method.detection.decoding import Rule, events_along
 from dyadflow.method.detection.lanes import Lane, Step
-from dyadflow.method.detection.windows import Place, windows_of
+from dyadflow.method.detection.windows import (
+    CodeWindows,
+    EmbeddingWindows,
+    Linear,
+    Near,
+    windows_of,
+)
 
 MOST_COVERED = 0.5  # of an event, by a surer one in the same place
 
@@ -21,6 +27,19 @@ class Scored(NamedTuple):
     lane: Lane
     scores: Floats
     """(steps, labels), as the regression gives them: about 1 in an event and 0 outside."""
+
+
+class WindowProbe(NamedTuple):
+    """A regression on a network's embeddings, beside that on the codes."""
+
+    windows: EmbeddingWindows
+    linear: Linear
+    weight: float
+
+
+def mixed(of_codes: Floats, of_network: Floats, weight: float) -> Floats:
+    """Return the weighted mean of the two regressions' scores."""
+    return (of_codes + weight * of_network) / (1 + weight)
 
 
 @dataclass(frozen=True)
@@ -36,20 +55,26 @@ class Detector:
     """In cross-validation within the training recordings."""
     learning_curve: list[tuple[float, float]]
     """Seconds of coded time, and the mean average precision that they gave there."""
+    probe: WindowProbe | None = None
+    """None if there is no network, or if it gained nothing."""
 
     def score(self, steps: Iterable[Step], codes: int, power: float) -> list[Scored]:
         """Return each lane with its scores. The steps' codes are let go as it proceeds."""
         seen: list[Step] = []
+        windows, linear = CodeWindows(codes, power), Linear(self.weights, self.biases)
 
         def noted() -> Iterator[Step]:
             for step in steps:
-                seen.append(step._replace(sums=None))
+                seen.append(step.bare)
                 yield step
 
-        found: dict[Place, Floats] = {
-            place: self.weights[:, : len(features)] @ features + self.biases
-            for place, features in windows_of(noted(), codes, power)
-        }
+        def scores(near: Near) -> Floats:
+            own, probe = linear.scores(windows(near)), self.probe
+            return (
+                mixed(own, probe.linear.scores(probe.windows(near)), probe.weight) if probe else own
+            )
+
+        found = dict(windows_of(noted(), scores))
         return [
             Scored(lane, np.array([found[number, index] for index in range(len(lane))]))
             for number, lane in enumerate(Lane.all_of(seen))

@@ -35,6 +35,13 @@ class Step(NamedTuple):
     """Of the lane's latest view."""
     sums: Floats | None = None
     """(channels, features), or None if it is still."""
+    embedding: Floats | None = None
+    """(entries,), if it moves and there is a network."""
+
+    @property
+    def bare(self) -> "Step":
+        """Without its arrays."""
+        return self._replace(sums=None, embedding=None)
 
 
 class SliceEncoder(Encoder):
@@ -81,7 +88,8 @@ class _Lane:
             yield from self.still_until(first + index / RATE)
             start, self.reached = self.reached, min(first + (index + 1) / RATE, last)
             self.box, tracks = box, int(view.tracks[index])
-            yield Step(self.number, start, self.reached, tracks, box, view.sums[index])
+            seen = view.embedding_of(index)
+            yield Step(self.number, start, self.reached, tracks, box, view.sums[index], seen)
 
 
 def steps_of(views: Iterable[Slices], start: float, end: Callable[[], float]) -> Iterator[Step]:
@@ -128,7 +136,7 @@ class Lane:
         """Return them by their numbers."""
         own: dict[int, list[Step]] = {}
         for step in steps:
-            own.setdefault(step.lane, []).append(step._replace(sums=None))
+            own.setdefault(step.lane, []).append(step.bare)
         return [
             cls(
                 np.array([*(step.start for step in own[lane]), own[lane][-1].end]),

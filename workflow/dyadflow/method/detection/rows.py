@@ -1,15 +1,15 @@
 """Every step of the training tapes as a row of flat arrays, with its inner fold."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from dyadflow.core.arrays import Floats, Ints, Mask
+from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.spans import intersection, union
 from dyadflow.method.detection.targets import Tape
-from dyadflow.method.detection.windows import windows_of
+from dyadflow.method.detection.windows import Described, Near, windows_of
 
 LEAST_GROUPS = 2  # with fewer, the inner folds are blocks of time
 NEAR = 1.0  # seconds around an event stay in its part
@@ -28,15 +28,18 @@ class Rows:
         self.part = np.concatenate(list(_parts(tapes, parts)))
         self.watched_seconds = sum(_watched(tape) for tape in tapes if not tape.is_clip)
 
-    def windows(self, wanted: Mask, codes: int, power: float) -> Iterator[tuple[int, Floats]]:
-        """Yield the rows that are wanted, each with its features."""
+    def windows(
+        self, rows: Ints, describe: Callable[[Near], Described]
+    ) -> Iterator[tuple[int, Described]]:
+        """Yield these rows, each with its description."""
+        wanted = np.isin(np.arange(len(self.part)), rows)
         for tape, slices in zip(self.tapes, self._slices, strict=True):
             places = {
                 (lane, index)
                 for lane, own in enumerate(slices)
                 for index in np.flatnonzero(wanted[own]).tolist()
             }
-            for (lane, index), features in windows_of(tape.steps(), codes, power, places):
+            for (lane, index), features in windows_of(tape.steps(), describe, places):
                 yield slices[lane].start + index, features
 
     def by_lane(self, values: Floats) -> list[list[Floats]]:

@@ -5,32 +5,34 @@ score every step. If that left most steps out, or an event's lane in doubt, it d
 with the steps that it got most wrong, and with each event in the lane that suits it best.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from dyadflow.config.parameters import VideoParameters
+from dyadflow.config.parameters import NetworkParameters, VideoParameters
 from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.core.matching import MatchCounts
 from dyadflow.method.detection.decoding import smoothed
-from dyadflow.method.detection.detector import Detector, Scored
-from dyadflow.method.detection.ridge import DualRidge
-from dyadflow.method.detection.rows import NO_PART, Rows
+from dyadflow.method.detection.detector import Detector, Scored, WindowProbe, mixed
+from dyadflow.method.detection.regression import learning_curve, mean_average_precision, regress
+from dyadflow.method.detection.rows import Rows
 from dyadflow.method.detection.rules import Trial, above, calibrated, counts_in, usual_rule
 from dyadflow.method.detection.targets import Tape, Targets, targets_of
-from dyadflow.method.detection.windows import AROUND, feature_count
+from dyadflow.method.detection.windows import CodeWindows, EmbeddingWindows, Linear
+from dyadflow.method.network.scaling import Scaling
 from dyadflow.method.sampling import balanced_subsample
 
 LEAST_SAMPLES = 800  # beyond these, every other step is enough
 HARD_SHARE = 0.25  # of the samples, in the second round
 INSIDE = 0.25  # of a step, or more, makes it an example of a label
+LEAST_GAIN = 0.005  # in mean average precision, for which a network is given more weight
 
 
 @dataclass(frozen=True)
 class Fit:
-    weights: Floats
-    biases: Floats
+    linear: Linear
+    probe: WindowProbe | None
     held_out: Floats
     """(rows, labels): each row's scores, from the fit without its part."""
     learning_curve: list[tuple[float, float]]
@@ -41,7 +43,8 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
     tapes = [tape for tape in tapes if tape.lanes]
     labels = sorted({event.label for tape in tapes for event in tape.seen_events})
     if not labels:
-        return Detector([], np.empty((0, feature_count(codes)), "f4"), np.empty(0, "f4"), [], 0, [])
+        _, features = CodeWindows(codes, parameters.codes.power).sizes
+        return Detector([], np.empty((0, features), "f4"), np.empty(0, "f4"), [], 0, [])
     rows, columns = Rows(tapes, parameters.model.inner_folds), {x: n for n, x in enumerate(labels)}
     targets = [targets_of(tape, columns, None) for tape in tapes]
     is_watched = np.concatenate([mask for one in targets for mask in one.is_watched])
@@ -55,7 +58,7 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
         shares = _shares(rows, targets, labels)
         kinds = _kinds(shares, rows.is_still, is_watched)
         if is_watched.sum() > 3 * most:
-            errors = (fit.held_out - shares).max(axis=1) * is_watched
+            errors = np.where(is_watched, (fit.held_out - shares).max(axis=1), -np.inf)
             hard, count = np.argsort(-errors)[: int(2 * HARD_SHARE * most)], kinds.max() + 1
             kinds[hard] = count + np.arange(len(hard)) % max(round(HARD_SHARE * count), 1)
         fit = _fit(rows, shares, kinds, codes, parameters)
@@ -79,7 +82,7 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
             rule = above(rule, filtered[tested & ~np.isin(rows.part, parts)])
         rules.append(rule)
         counts += counts_in(trials, column, label, rule)
-    return Detector(labels, fit.weights, fit.biases, rules, counts.f1, fit.learning_curve)
+    return Detector(labels, *fit.linear, rules, counts.f1, fit.learning_curve, fit.probe)
 
 
 def _shares(rows: Rows, targets: Sequence[Targets], labels: Sequence[str]) -> Floats:
@@ -106,65 +109,36 @@ def _kinds(shares: Floats, is_still: Mask, is_watched: Mask) -> Ints:
 
 
 def _fit(rows: Rows, shares: Floats, kinds: Ints, codes: int, parameters: VideoParameters) -> Fit:
-    candidates, power = np.flatnonzero(kinds >= 0), parameters.codes.power
+    candidates, network = np.flatnonzero(kinds >= 0), parameters.network
     most = min(parameters.model.max_samples, max(len(candidates) // 2, LEAST_SAMPLES))
     chosen = candidates[balanced_subsample(kinds[candidates], most)]
-    (penalty, *_), part, targets = parameters.model.penalty, rows.part[chosen], shares[chosen]
-    ridge = DualRidge(_gathered(rows, chosen, codes, power), len(chosen), penalty)
+    (penalty, *_), targets = parameters.model.penalty, shares[chosen]
+    tracked = regress(rows, chosen, targets, CodeWindows(codes, parameters.codes.power), penalty)
+    held_out, ridges, probe = tracked.held_out, [(1.0, tracked.ridge)], None
 
-    parts = np.unique(rows.part[rows.part != NO_PART]).tolist()
-    fits = {one: ridge.without(part == one, targets) for one in parts}
-    fits[NO_PART] = ridge.without(np.zeros(len(chosen), bool), targets)
-    weights, biases = ridge.primal(np.hstack(list(fits.values())))
-    split = (np.split(whole, len(fits)) for whole in (weights, biases))
-    models = dict(zip(fits, zip(*split, strict=True), strict=True))
-    held_out = np.zeros(shares.shape, np.float32)
-    for row, features in rows.windows(np.ones(len(shares), bool), codes, power):
-        weights, biases = models[rows.part[row]]
-        held_out[row] = weights[:, : len(features)] @ features + biases
+    if network.model and len(moving := chosen[~rows.is_still[chosen]]):
+        embeddings = [one for _, one in rows.windows(moving, lambda near: near[0].embedding)]
+        windows = EmbeddingWindows(Scaling.of(np.array(embeddings)))
+        seen = regress(rows, chosen, targets, windows, network.penalty)
+        tested = candidates[~rows.is_clip[candidates]]
+        if weight := _weight(shares[tested], held_out[tested], seen.held_out[tested], network):
+            held_out = mixed(held_out, seen.held_out, weight)
+            probe = WindowProbe(windows, seen.linear, weight)
+            ridges.append((weight, seen.ridge))
 
     # Each sample stands for the time of all rows of its kind.
-    rates = np.bincount(kinds[candidates]) / np.bincount(
-        kinds[chosen], minlength=kinds.max() + 1
-    ).clip(1)
-    curve = _learning_curve(ridge, targets, part, rates[kinds[chosen]] * rows.seconds[chosen])
-    weights, biases = models[NO_PART]
+    sampled = np.bincount(kinds[chosen], minlength=kinds.max() + 1).clip(1)
+    seconds = (np.bincount(kinds[candidates]) / sampled)[kinds[chosen]] * rows.seconds[chosen]
+    curve = learning_curve(ridges, targets, rows.part[chosen], seconds)
     in_seconds = [(share * rows.watched_seconds, precision) for share, precision in curve]
-    return Fit(weights.copy(), biases, held_out, in_seconds)
+    return Fit(tracked.linear, probe, held_out, in_seconds)
 
 
-def _gathered(rows: Rows, chosen: Ints, codes: int, power: float) -> list[tuple[Ints, Floats]]:
-    """Return the features that all samples have, and those that only the still ones have."""
-    common, still = len(AROUND) * codes, np.flatnonzero(rows.is_still[chosen])
-    of_all = np.zeros((len(chosen), common), np.float32)
-    of_still = np.zeros((len(still), feature_count(codes) - common), np.float32)
-    wanted = np.isin(np.arange(len(rows.part)), chosen)
-    for row, features in rows.windows(wanted, codes, power):
-        sample = np.searchsorted(chosen, row)
-        of_all[sample] = features[:common]
-        if rows.is_still[row]:
-            of_still[np.searchsorted(still, sample)] = features[common:]
-    return [(np.arange(len(chosen)), of_all), (still, of_still)]
-
-
-def _learning_curve(
-    ridge: DualRidge, targets: Floats, part: Ints, seconds: Floats
-) -> Iterator[tuple[float, float]]:
-    """Yield shares of the parts, and the mean average precision on the next part from so many."""
-    from sklearn.metrics import average_precision_score  # slow to import
-
-    parts, is_tested = np.unique(part[part != NO_PART]), part != NO_PART
-    truth = targets[is_tested] >= 0.5
-    if len(parts) < 2 or not truth.any():
-        return
-    for count in sorted({min(2**power, len(parts) - 1) for power in range(len(parts))}):
-        scores = np.zeros(targets.shape)
-        for index, one in enumerate(parts):
-            kept = np.isin(part, [NO_PART, *np.roll(parts, -index - 1)[:count]])
-            scores[part == one] = ridge.kernel[part == one] @ ridge.of_only(kept, targets)
-        precisions = [
-            average_precision_score(true, own, sample_weight=seconds[is_tested])
-            for true, own in zip(truth.T, scores[is_tested].T, strict=True)
-            if true.any()
-        ]
-        yield count / len(parts), float(np.mean(precisions))
+def _weight(targets: Floats, tracked: Floats, seen: Floats, network: NetworkParameters) -> float:
+    """Return the least weight for the network that does about as well as any."""
+    precisions = {
+        weight: mean_average_precision(targets, mixed(tracked, seen, weight))
+        for weight in (0.0, *network.weight)
+    }
+    enough = max(precisions.values()) - LEAST_GAIN
+    return next(weight for weight, precision in precisions.items() if precision >= enough)

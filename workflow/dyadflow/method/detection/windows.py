@@ -1,16 +1,14 @@
-"""What a step is judged by: the VLAD codes of windows of 1, 3 and 6 seconds around it.
-
-A still step also has those of the motion just before and just after it, which tell a pose that is
-held from a pause between two events. It ends in a constant, so that stillness itself can count.
-"""
+"""What a step is judged by: windows of 1, 3 and 6 seconds around it."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from dyadflow.core.arrays import Floats
 from dyadflow.method.detection.lanes import STILL_STEPS, Step
+from dyadflow.method.network.scaling import Scaling
 
 REACH = 9  # steps to either side
 AROUND = ((-1, 1), (-4, 4), (-REACH, REACH))
@@ -18,30 +16,92 @@ BESIDE = ((-STILL_STEPS - 4, -1), (1, STILL_STEPS + 4))
 STILLNESS = 0.5
 
 Place = tuple[int, int]  # the numbers of a lane, and of a step in it
+Near = Mapping[int, Step]  # the moving steps within reach of one, by how far after it they come
+Described = TypeVar("Described")
 
 
-def feature_count(codes: int) -> int:
-    """Return how long a still step's features are. Those of any other are their first part."""
-    return len(AROUND + BESIDE) * codes + 1
+class CodeWindows(NamedTuple):
+    """Their VLAD codes. A slice has `codes` features, and `power` normalises them.
+
+    A still step also has those of the motion just before and just after it, which tell a pose that
+    is held from a pause between two events. It ends in a constant, so that stillness can count.
+    """
+
+    codes: int
+    power: float
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return len(AROUND) * self.codes, len(AROUND + BESIDE) * self.codes + 1
+
+    def __call__(self, near: Near) -> Floats:
+        if not near:
+            return np.append(np.zeros(self.sizes[1] - 1, np.float32), np.float32(STILLNESS))
+        is_still, stacked = 0 not in near, np.array([step.sums for step in near.values()])
+        members = _members(near, AROUND + BESIDE * is_still)
+        sums = (members @ stacked.reshape(len(near), -1)).reshape(-1, stacked.shape[2])
+        rooted = abs(sums)
+        rooted **= self.power
+        np.copysign(rooted, sums, out=rooted)
+        lengths = np.sqrt(np.vecdot(rooted, rooted) * len(AROUND) * stacked.shape[1])
+        rooted /= np.where(lengths > 0, lengths, 1)[:, None]
+        return np.append(rooted, np.float32(STILLNESS)) if is_still else rooted.ravel()
+
+
+class EmbeddingWindows(NamedTuple):
+    """Their mean embeddings, so that one picture serves every window that holds it."""
+
+    scaling: Scaling
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return (size := len(AROUND) * len(self.scaling.mean)), size
+
+    def __call__(self, near: Near) -> Floats:
+        if not near:
+            return np.zeros(self.sizes[0], np.float32)
+        members = _members(near, AROUND)
+        counts = members.sum(axis=1, keepdims=True)
+        means = members @ np.array([step.embedding for step in near.values()]) / counts.clip(1)
+        return np.ravel(self.scaling.applied(means) * (counts > 0) / len(AROUND) ** 0.5)
+
+
+class Windows(Protocol):
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many features a moving step has, and how many a still one."""
+
+    def __call__(self, near: Near) -> Floats: ...
+
+
+class Linear(NamedTuple):
+    weights: Floats
+    """(labels, features)"""
+    biases: Floats
+
+    def scores(self, features: Floats) -> Floats:
+        return np.asarray(self.weights[:, : len(features)] @ features + self.biases)
 
 
 def windows_of(
-    steps: Iterable[Step], codes: int, power: float, wanted: Container[Place] | None = None
-) -> Iterator[tuple[Place, Floats]]:
-    """Yield the features of each step that is wanted. Only the steps within reach are held.
+    steps: Iterable[Step],
+    describe: Callable[[Near], Described],
+    wanted: Container[Place] | None = None,
+) -> Iterator[tuple[Place, Described]]:
+    """Describe each step that is wanted. Only the steps within reach are held."""
+    lanes: dict[int, dict[int, Step]] = defaultdict(dict)
 
-    A slice has `codes` features, and `power` is that of the power normalisation.
-    """
-    lanes: dict[int, dict[int, Floats | None]] = defaultdict(dict)
-
-    def of_step(lane: int, index: int) -> Iterator[tuple[Place, Floats]]:
+    def of_step(lane: int, index: int) -> Iterator[tuple[Place, Described]]:
         if index >= 0 and (wanted is None or (lane, index) in wanted):
-            yield (lane, index), _features(lanes[lane], index, codes, power)
+            near = {at - index: one for at, one in lanes[lane].items() if at >= index - REACH}
+            yield (lane, index), describe(near)
 
     counts: dict[int, int] = defaultdict(int)
     for step in steps:
         newest = counts[step.lane]
-        lanes[step.lane][newest], counts[step.lane] = step.sums, newest + 1
+        counts[step.lane] = newest + 1
+        if step.sums is not None:
+            lanes[step.lane][newest] = step
         lanes[step.lane].pop(newest - 2 * REACH - 1, None)
         yield from of_step(step.lane, newest - REACH)
     for lane, count in counts.items():
@@ -49,22 +109,5 @@ def windows_of(
             yield from of_step(lane, index)
 
 
-def _features(near: dict[int, Floats | None], centre: int, codes: int, power: float) -> Floats:
-    is_still = near[centre] is None
-    moving = {
-        index - centre: sums
-        for index, sums in near.items()
-        if sums is not None and abs(index - centre) <= REACH
-    }
-    if not moving:
-        return np.append(np.zeros(feature_count(codes) - 1, np.float32), np.float32(STILLNESS))
-    spans = AROUND + BESIDE * is_still
-    members = np.array([[a <= at <= b for at in moving] for a, b in spans], np.float32)
-    stacked = np.array(list(moving.values()))
-    sums = (members @ stacked.reshape(len(moving), -1)).reshape(-1, stacked.shape[2])
-    rooted = abs(sums)
-    rooted **= power
-    np.copysign(rooted, sums, out=rooted)
-    lengths = np.sqrt(np.vecdot(rooted, rooted) * len(AROUND) * stacked.shape[1])
-    rooted /= np.where(lengths > 0, lengths, 1)[:, None]
-    return np.append(rooted, np.float32(STILLNESS)) if is_still else rooted.ravel()
+def _members(near: Near, spans: Iterable[tuple[int, int]]) -> Floats:
+    return np.array([[first <= at <= last for at in near] for first, last in spans], np.float32)

@@ -57,6 +57,14 @@ def frozen(timed: Iterable[Timed], boxes: Sequence[Shares]) -> Iterator[Timed]:
         yield seconds, still
 
 
+def covered(timed: Iterable[Timed], boxes: Sequence[Shares], level: int) -> Iterator[Timed]:
+    """Paint the boxes over, for what would read a still picture too. The frames are changed."""
+    for seconds, frame in timed:
+        for box in boxes:
+            frame[_pixels(box, *frame.shape[:2])] = level
+        yield seconds, frame
+
+
 def _restless(frames: Sequence[Image], changes: Mask) -> Iterator[Area]:
     parts = np.array_split(changes, 3)
     thirds = np.array([part.sum(axis=0, dtype=np.uint32) / len(part) for part in parts])

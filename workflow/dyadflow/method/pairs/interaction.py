@@ -38,7 +38,7 @@ def train_on_pairs(
         Training(features[:, None], labels, groups),
         PAIR_ESTIMATORS[parameters.classifier],
     )
-    return train_classifier(training, kind, parameters, seed, blocks)
+    return train_classifier(training, kind, parameters, seed, blocks)[0]
 
 
 def has_learned_facings(classifier: Classifier) -> bool:

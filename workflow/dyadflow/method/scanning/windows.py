@@ -13,6 +13,7 @@ from dyadflow.core.excerpts import Box
 from dyadflow.core.features import WEEDED, Detail, Viewed
 from dyadflow.method.clustering.clusters import cluster_trajectories
 from dyadflow.method.extraction import extract
+from dyadflow.method.limits import ENOUGH_TRACKS
 from dyadflow.method.recogniser import Recogniser
 
 LENGTHS = (0.8, 1.05, 1.35)  # of the training clips' usual length
@@ -37,8 +38,13 @@ class Windows:
     """Why most of them are beyond the model, if they are."""
 
 
-def classify_windows(model: Recogniser, timed: list[Timed], detail: Detail) -> Windows:
-    """Track and describe the frames once, and classify each window of them as a clip."""
+def classify_windows(
+    model: Recogniser, timed: list[Timed], detail: Detail, embedding: Floats | None = None
+) -> Windows:
+    """Track and describe the frames once, and classify each window of them as a clip.
+
+    The rows of a network's `embedding` cover the frames evenly, and the windows share them too.
+    """
     parameters, tracking = model.parameters, model.parameters.trajectories
     usual = model.framing.frames + tracking.length
     if tracking.max_tracks:  # as dense as in a training clip
@@ -59,7 +65,11 @@ def classify_windows(model: Recogniser, timed: list[Timed], detail: Detail) -> W
                 trajectories[inside], parameters.clusters, parameters.seed
             )
             clip = replace(clip, cluster=clusters)[clusters != WEEDED]
-        scores, doubt = model.judge(clip, model.encode(clip))
+        seen = None
+        if embedding is not None and len(clip) >= ENOUGH_TRACKS:  # an event takes motion
+            rows = len(embedding) / len(whole.times)
+            seen = embedding[int(first * rows) : ceil(stop * rows)]
+        scores, doubt = model.judge(clip, model.encode(clip), seen)
         # Between two labels, even a guess would reach a half.
         is_void = doubt and parameters.model.know_limits
         probabilities.append([-1 if is_void else score for score in scores.values()])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from dyadflow.config.parameters import (
@@ -18,6 +19,7 @@ from dyadflow.inference.models import save_recording_model
 from dyadflow.inference.recordings import RecordingModel
 from dyadflow.io.artifacts.clips import DESCRIPTORS, read_descriptors
 from dyadflow.io.artifacts.dictionary import read_dictionaries, write_dictionaries
+from dyadflow.io.artifacts.embeddings import read_embedding
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.slices import read_rates, read_slices, read_watches, write_slices
 from dyadflow.io.artifacts.views import list_views, read_watch
@@ -56,6 +58,7 @@ def learn_dictionary(
 def encode_chunks(
     dictionary: Path,
     descriptors: list[Path],
+    embeddings: list[Path],
     codes: Output,
     blocks: Sequence[Block],
     describing: DescriptorParameters,
@@ -69,16 +72,21 @@ def encode_chunks(
         spans = [(start - NEAR, end + NEAR) for start, end in block.recording.watched_spans]
         near |= {key: union([*near.get(key, ()), *spans]) for key in block.chunks}
     chunks = (
-        (path.stem, read_watch(path, DESCRIPTORS), slices_in(path, encoder, near[path.stem]))
-        for path in descriptors
+        (path.stem, read_watch(path, DESCRIPTORS), slices_in(path, seen, encoder, near[path.stem]))
+        for path, seen in zip_longest(descriptors, embeddings)
     )
     write_slices(codes, chunks, source=dictionary.stem)
 
 
-def slices_in(descriptors: Path, encoder: SliceEncoder, wanted: Spans) -> Iterator[Slices]:
+def slices_in(
+    descriptors: Path, embeddings: Path | None, encoder: SliceEncoder, wanted: Spans
+) -> Iterator[Slices]:
     for name, segment, times in list_views(descriptors, DESCRIPTORS):
         if within(wanted, segment.start, segment.end):
-            yield encoder.slices(read_descriptors(descriptors, name), segment, times)
+            slices = encoder.slices(read_descriptors(descriptors, name), segment, times)
+            yield slices._replace(
+                embedding=read_embedding(embeddings, name) if embeddings else None
+            )
 
 
 def train_on_recordings(

@@ -1,5 +1,6 @@
 """The steps that take the final model through a new recording. A bad one fails no job."""
 
+from itertools import zip_longest
 from pathlib import Path
 
 from dyadflow.core.chunks import joined_watch
@@ -16,21 +17,24 @@ from dyadflow.io.artifacts.views import read_watch
 from dyadflow.pipeline.steps.detection import slices_in
 
 
-def scan_chunks(model: Path, descriptors: list[Path], video: Path, found: Output) -> None:
+def scan_chunks(
+    model: Path, descriptors: list[Path], embeddings: list[Path], video: Path, found: Output
+) -> None:
     trained = load_recording_model(model)
-    watches = [read_watch(path, DESCRIPTORS) for path in descriptors]
-    watch = joined_watch(watches)
+    watch = joined_watch([read_watch(path, DESCRIPTORS) for path in descriptors])
     if cause := watch.why_blank(0):
         write_found(found.path, [], cause)
         return
-    views = (view for path in descriptors for view in slices_in(path, trained.encoder, ALWAYS))
-    scan = trained.search(views, 0, lambda: watches, EventRules())
+    chunks, encoder = zip_longest(descriptors, embeddings), trained.encoder
+    views = (view for path, seen in chunks for view in slices_in(path, seen, encoder, ALWAYS))
+    scan = trained.search(views, 0, lambda: watch, EventRules())
     write_found(found.path, [recording_of(Footage(video), scan, trained.labels, watch.reached)])
 
 
 def scan_video(model: Path, video: Path, found: Output) -> None:
+    scanner = load_scanner(model)  # a missing network is no fault of the recording, to be cached
     try:
-        scanned = scan_recording(load_scanner(model), Footage(video), EventRules())
+        scanned = scan_recording(scanner, Footage(video), EventRules())
     except DyadflowError as fault:
         write_found(found.path, [], str(fault).removeprefix(f"{video} ").rstrip("."))
     else:

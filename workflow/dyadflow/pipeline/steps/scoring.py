@@ -57,11 +57,12 @@ def score_pairs(
 
 
 def _of_clips(fold: Fold[Clip], codes: Path, model: Path) -> pd.DataFrame:
-    (classifier, limits), rows, scores = load_judge(model), [], []
+    (classifier, limits, probe), rows, scores = load_judge(model), [], []
     coded = read_codes(codes, (clip.key for clip in fold.test))
     for clip, one in zip(fold.test, coded, strict=True):
         tracks = int(one.tracks.sum())
-        shares, doubt = limits.judge(classifier, Condition(*one.condition), one.bag, tracks)
+        seen = probe.opinion(one.embedding) if probe and one.embedding is not None else None
+        shares, doubt = limits.judge(classifier, Condition(*one.condition), one.bag, tracks, seen)
         scores.append(list(shares.values()))
         rows.append(
             {"clip": clip.name, "path": clip.path.as_posix(), **clip.excerpt.columns()}
