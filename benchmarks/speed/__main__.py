@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed.timing import Bench
 
-PARTS = ("cold", "warm", "growth", "recordings", "pairs", "planning", "kernels")
+PARTS = ("cold", "warm", "growth", "recordings", "network", "pairs", "planning", "kernels")
 
 
 def main() -> None:

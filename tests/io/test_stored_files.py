@@ -68,6 +68,7 @@ def test_a_migrated_model_is_an_ordinary_pickle_that_has_lost_nothing(path, tmp_
     assert new["classifier"].pop("caution") == 0
     if new["input"] == "videos":
         np.testing.assert_equal(new.pop("limits"), Limits()._asdict())
+        assert (new.pop("probe"), new["parameters"].pop("network")["model"]) == (None, None)
     added = {
         "trajectories": [
             *("even_rate", "even_light", "freeze_text", "ignore"),

@@ -69,6 +69,43 @@ def f1_of(script, **options):
     return count_matches(found_in(motions, trained(script, **options)), truth).f1
 
 
+def with_network(motions, seed, sights):
+    """The network sees the sights, each as a pattern of its own, and none of the motions."""
+    rng = np.random.default_rng(seed + 1000)
+
+    def shown(view):
+        rows = rng.normal(size=(8, 50)).astype(np.float32)
+        for index, one in product(range(8), sights):
+            if one.start <= view.segment.start + (index + 0.5) / 2 < one.end:
+                rows[index] += np.random.default_rng(list(one.label.encode())).normal(size=50)
+        return view._replace(embedding=rows)
+
+    return steps_of(map(shown, views_of(motions, seed)), 0, lambda: SECONDS)
+
+
+def trained_with_network(scenes):
+    """Take the motions, the sights and the coded events of each."""
+    tapes = [
+        Tape(partial(with_network, motions, seed, sights), coded, ALWAYS, str(seed))
+        for seed, (motions, sights, coded) in enumerate(scenes)
+    ]
+    config = load_config({"recordings": "a.csv", "preset": "pretrained"})
+    return train_detector(tapes, CODES, config.part(VideoParameters))
+
+
+def test_a_label_that_only_the_network_sees_is_found():
+    *coded, new = (bouts(np.random.default_rng(seed), "a", 4) for seed in range(5))
+    detector = trained_with_network([([], events, events) for events in coded])
+    found = detector.events(detector.score(with_network([], 99, new), CODES, 0.35))
+    assert count_matches(found, new).f1 == 1
+
+
+def test_a_network_that_sees_only_the_room_of_each_label_is_left_out():
+    coded = (bouts(np.random.default_rng(n), "ab"[n % 2], 3) for n in range(6))
+    scenes = [(own, [Event(0, SECONDS, f"room of {own[0].label}")], own) for own in coded]
+    assert trained_with_network(scenes).probe is None
+
+
 def plain(rng):
     return (events := bouts(rng, "a", 3)), events
 

@@ -44,7 +44,8 @@ def test_each_rule_reads_and_takes_just_what_its_stage_declares(branch):
 
 @pytest.mark.parametrize("branch", STAGES)
 def test_every_library_that_computes_for_a_stage_is_in_its_key(branch):
-    versions = StageVersions(load_config(CONFIGS[branch]))
+    preset = "default" if branch == "people" else "pretrained"  # which has every stage
+    versions = StageVersions(load_config(CONFIGS[branch] | {"preset": preset}))
     for version in versions.leading_to("metrics"):
         declared = {
             name for one in versions.leading_to(version.stage.name) for name in one.stage.libraries

@@ -207,7 +207,7 @@ class EmbeddingParameters(Parameters):
     section = "network"
 
     digest: Name = None
-    frames: Whole = Field(default=5, ge=1, le=64)
+    frames: Whole = Field(default=6, ge=1, le=64)
     precision: Literal["int8", "float32"] = "int8"
 
 

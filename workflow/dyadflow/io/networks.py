@@ -139,7 +139,9 @@ def load_network(folder: Path, frames: int) -> Any:
     if loaded["missing_keys"]:
         network.pooler = None
     seeing = getattr(network, "vision_model", network)
-    if config.model_type == "xclip":  # its frames exchange messages, however many they are
+    if config.model_type == "xclip":
         for layer in seeing.encoder.layers:
-            layer.num_frames = frames
+            layer.num_frames = frames  # they exchange messages, however many they are
+        # Only each frame's first token is read in the end.
+        layer.mlp.register_forward_pre_hook(lambda _, inputs: inputs[0][:, :1])
     return seeing

@@ -204,7 +204,7 @@ def _use_no_network(model: Contents) -> Contents:
     if model["input"] == "people":
         return model
     network: Contents = dict.fromkeys(("model", "revision", "digest"))
-    network |= {"frames": 5, "precision": "int8", "weight": [0.25, 0.5, 1], "penalty": 1}
+    network |= {"frames": 6, "precision": "int8", "weight": [0.25, 0.5, 1], "penalty": 1}
     return model | {"parameters": model["parameters"] | {"network": network}, "probe": None}
 
 

@@ -31,14 +31,14 @@ class Probe:
     weight: float
     """Of its scores beside those of the tracks. It is 0 if they gained nothing."""
     reach: float
-    """A clip whose mean embedding lies farther from the usual one is unlike the training clips."""
+    """It decides alone only on a clip whose mean embedding lies this near to the usual one."""
 
     def opinion(self, embedding: Floats) -> Opinion:
         own = moments(embedding)
         bags = features(own, self.scaling)[None, None]
         probabilities = self.classifier.confidences(bags)[0]
         *_, second, first = np.sort(probabilities)
-        is_sure = first >= LEAST_LEAD * second and distance(own, self.scaling) <= self.reach
+        is_sure = first >= LEAST_LEAD * second and distance(own, self.scaling) < self.reach
         return Opinion(self.weight * self.classifier.scores(bags)[0], probabilities, bool(is_sure))
 
     def terms(self, embedding: Floats) -> Floats:

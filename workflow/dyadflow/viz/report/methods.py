@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
+from pathlib import PurePath
 from typing import Any
 
 from dyadflow.core import __version__
@@ -85,6 +86,16 @@ def _method(config: Settings) -> str:
         f"{f', with a dictionary of {atoms} atoms for each kind of descriptor' if atoms else ''}. "
         "One ridge regression for each label scored the windows. Each label's threshold and "
         "smoothing were chosen by cross-validation inside the training recordings."
+    ) + _network(config.get("network", {}))
+
+
+def _network(network: Settings) -> str:
+    if not network.get("model"):
+        return ""
+    name = network["model"] if network.get("revision") else PurePath(network["model"]).name
+    return (
+        f" A second regression scored the windows' embeddings by the pretrained network {name}, "
+        "which was not fine-tuned. Its weight, which could be zero, was chosen in the same way."
     )
 
 
