@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.speed.timing import DYADFLOW
 from dyadflow.evaluation.metrics import compute_metrics
 from dyadflow.evaluation.predictions import join_folds, with_scores
 from dyadflow.inference.models import load_judge
@@ -28,7 +29,7 @@ PRESETS = {"the tracks": "default", "both": "pretrained"}
 def run(config: list[str], preset: str, seed: int) -> Path:
     name = f"{Path(config[0].partition('=')[2]).stem}-{preset}-{seed}"
     settings = *config, f"preset={preset}", f"seed={seed}", f"name={name}"
-    command = Path(sys.executable).with_name("dyadflow"), "run", "--config", *settings
+    command = DYADFLOW, "run", "--config", *settings
     if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
         sys.exit(done.stdout + done.stderr)
     return Path("results", name)

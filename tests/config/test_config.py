@@ -23,7 +23,7 @@ from dyadflow.errors import DyadflowError
         ({"model": {"penalty": [0.1, -1]}}, "model.penalty: Input should be greater than 0"),
         ({"model": {"width": []}}, "model.width: "),
         ({"descriptors": {"channels": ["sift"]}}, "descriptors.channels: Input should be one of"),
-        ({"preset": "best"}, "preset: Input should be 'default' or 'paper'"),
+        ({"preset": "best"}, "preset: Input should be 'default', 'pretrained' or 'paper'"),
         ({"protocol": "loo"}, "protocol: Input should be"),
         ({"model": {"penalty": "0,1"}}, "model.penalty: Input should be a number with no comma"),
         ({"videos": "data\new.csv"}, "videos: Input should be a path; put one with backslashes"),

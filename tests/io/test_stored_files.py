@@ -252,11 +252,11 @@ def test_the_workflows_readers_give_all_that_old_artifacts_hold():
 
 def test_foreign_and_broken_artifacts_are_refused(tmp_path):
     path = tmp_path / "a.h5"
-    with hdf5.create(Output(path, {}), Format("network", version=1)):
+    with hdf5.create(Output(path, {}), Format("sound", version=1)):
         pass
     with pytest.raises(DyadflowError, match="not a dyadflow clusters file"):
         read_clusters(path)
-    with pytest.raises(DyadflowError, match=r"a new stage, network\. Upgrade"):
+    with pytest.raises(DyadflowError, match=r"a new stage, sound\. Upgrade"):
         read_artifact(path, None)
     with pytest.raises(DyadflowError, match="not a dyadflow dictionary"):
         read_dictionaries(path)

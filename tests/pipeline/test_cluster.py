@@ -237,3 +237,13 @@ def test_a_sweep_goes_in_submissions_of_a_bounded_size(cluster, parameter, minut
     assert sum(asked) == minutes
     assert max(asked) <= MOST_MINUTES
     assert len(asked) <= minutes / MOST_MINUTES + 2
+
+
+def test_the_nodes_run_a_pretrained_network_with_no_connection(cluster, dead_address):
+    pytest.importorskip("transformers", reason='install the extra: pip install ".[pretrained]"')
+    qsub = cluster.folder / "bin/qsub"
+    qsub.write_text(qsub.read_text().replace("setsid", f"HF_ENDPOINT={dead_address} setsid"))
+    cluster.run("--config", "preset=pretrained", "network={frames: 1}")
+    assert len(cluster.files("network")) == 6
+    assert (cluster.folder / "results/clips/network.h5").exists()
+    assert cluster.asked[0][0] == 2000

@@ -20,6 +20,7 @@ from runs import ROOT, command, copy_of_the_checkout
 
 # Another version of these may move a last bit, as another processor does, but nothing more.
 NO_ALGORITHMS = {"PIL", "filelock", "h5py", "loky", "numba", "numpy", "packaging", "pydantic"}
+NO_ALGORITHMS |= {"huggingface_hub"}  # what it fetches is in the key by its digest
 CONFIGS = {"videos": {}, "recordings": {"recordings": "a.csv"}, "people": {"people": "a.csv"}}
 RULES = {
     "videos": ["data", "extraction", "learning", "results"],

@@ -1,7 +1,7 @@
 """Fit a probe on the clips' embeddings, and weigh it against the classifier of their tracks.
 
 The network also sees the room and the clothes. So the weight is chosen on scores from inner folds
-that keep groups whole. It is 0 unless the network beats chance there, and more clips come out right.
+that keep groups whole. It is 0 unless the network beats chance there, and puts more clips right.
 """
 
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ def train_probe(
 
 
 def _beats_chance(held_out: HeldOut, groups: Sequence[str]) -> bool:
-    """By two standard errors. A group counts once, since one room gives all its clips one answer."""
+    """By two standard errors. A group counts once, since a room gives all its clips one answer."""
     if len(held_out.truth) < 2:
         return False
     hits = held_out.scores.argmax(axis=1) == held_out.truth
