@@ -59,7 +59,8 @@ class ChunkReader:
         frames = sketched_frames(Footage(path, part), working, self._gaps.append)
         frames = takewhile(lambda one: one[0] < last + CONTEXT, frames)
         shown = field_of_view(path, part)
-        for start, held in segmented(without_repeats(frames), first):
+        frames = without_repeats(frames) if working.even_rate else frames
+        for start, held in segmented(frames, first):
             if start >= last:
                 self._reached = last
                 break

@@ -1,4 +1,4 @@
-"""A pretrained network, and the pictures that it is shown, the same for training and for use."""
+"""A pretrained network as training and a loaded model both use it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -127,7 +127,7 @@ class VideoModel(Recogniser, Scanner):
     ) -> tuple[Prediction, Extraction, Floats, Floats | None]:
         footage, working, embedding = Footage(video, excerpt), self.parameters.trajectories, None
         extraction = extract(viewed := working_frames(footage, working), self.parameters)
-        if network := self.network:
+        if (network := self.network) and self.needs_embedding(extraction.descriptors):
             embedding = network.embed(
                 [glimpse_of_clip(footage, viewed.view, working, network.takes)]
             )

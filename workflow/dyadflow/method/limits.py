@@ -113,7 +113,7 @@ class Limits(NamedTuple):
         network: Opinion | None = None,
     ) -> tuple[dict[str, float], str]:
         """Return a clip's probabilities, and its `doubt`. With one, they are near to equal."""
-        if network and self.leaves_it_to(network, clip, tracks):
+        if network and network.is_sure and self.lacks_motion(clip.fps, tracks):
             return dict(zip(classifier.labels, network.probabilities.tolist(), strict=True)), ""
         doubt = self.doubt(clip, bag, tracks)
         counted = tracks if doubt in ("", TOO_STILL) else 0
@@ -125,9 +125,9 @@ class Limits(NamedTuple):
         shares += (1 - trust) / len(shares)
         return dict(zip(classifier.labels, shares.tolist(), strict=True)), doubt
 
-    def leaves_it_to(self, network: Opinion, clip: Condition, tracks: int) -> bool:
-        """Tell whether the network decides alone, since it needs neither motion nor many frames."""
-        return network.is_sure and (tracks < ENOUGH_TRACKS or clip.fps < self.fps)
+    def lacks_motion(self, fps: float, tracks: int) -> bool:
+        """Tell whether a network that is sure decides alone. It needs only a few pictures."""
+        return tracks < ENOUGH_TRACKS or fps < self.fps
 
     def doubt(self, clip: Condition, bag: Floats, tracks: int) -> str:
         """Return why a clip's label is only a guess, or else nothing."""

@@ -13,7 +13,7 @@ from dyadflow.core.labels import background_among, known_among
 from dyadflow.method.classifiers import decision
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.coding.encoder import Encoder
-from dyadflow.method.limits import Condition, Limits, condition_of
+from dyadflow.method.limits import Limits, condition_of
 from dyadflow.method.network.probe import Probe
 
 STRAYS = 0.02  # of the tracks, on either side
@@ -76,12 +76,17 @@ class Recogniser:
         """Return the clip's bag (instances, features)."""
         return self._encoder.encode(clip)
 
+    def needs_embedding(self, clip: Descriptors) -> bool:
+        """A network with no weight can matter only where the tracks fail."""
+        return self.probe is not None and (self.probe.weight > 0 or self._lacks_motion(clip))
+
     def judge(
         self, clip: Descriptors, bag: Floats, embedding: Floats | None = None
     ) -> tuple[dict[str, float], str]:
         """Return the clip's probabilities, and why they are only a guess, if they are."""
         network = self.probe.opinion(embedding) if self.probe and embedding is not None else None
-        return self.limits.judge(self.classifier, self._condition(clip), bag, len(clip), network)
+        condition = condition_of(clip, self.dictionaries, self.parameters.dictionary)
+        return self.limits.judge(self.classifier, condition, bag, len(clip), network)
 
     def credits(
         self, clip: Descriptors, bag: Floats, embedding: Floats | None, label: str
@@ -94,17 +99,15 @@ class Recogniser:
         terms = self._terms(clip, bag)
         of_groups = factor * (terms[:, index] - terms.mean(axis=1))
         if not self.probe or embedding is None:
-            return of_groups.tolist(), None
+            return of_groups.tolist(), 0.0 if self.probe else None
         factor *= self.probe.weight
-        if self.limits.leaves_it_to(
-            self.probe.opinion(embedding), self._condition(clip), len(clip)
-        ):
+        if self.probe.opinion(embedding).is_sure and self._lacks_motion(clip):
             of_groups, factor = np.zeros(len(terms)), self.probe.classifier.inverse_temperature
         seen = self.probe.terms(embedding)
         return of_groups.tolist(), factor * float(seen[index] - seen.mean())
 
-    def _condition(self, clip: Descriptors) -> Condition:
-        return condition_of(clip, self.dictionaries, self.parameters.dictionary)
+    def _lacks_motion(self, clip: Descriptors) -> bool:
+        return self.limits.lacks_motion(clip.detail.fps, len(clip))
 
     def _terms(self, clip: Descriptors, bag: Floats) -> Floats:
         """Return (clusters, labels): what each motion group adds to the scores."""
