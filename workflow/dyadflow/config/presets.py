@@ -78,7 +78,7 @@ RECORDING_PRESETS: Presets = {
     },
 }
 RECORDING_PRESETS["pretrained"] = RECORDING_PRESETS["default"] | {
-    "network": NETWORK | {"frames": 4, "penalty": 0.3, "weight": [0.25, 0.5, 1, 4]}
+    "network": NETWORK | {"frames": 4, "penalty": 0.3, "weight": [0.125, 0.25, 0.5, 1, 4]}
 }
 
 PEOPLE_PRESETS: Presets = {
