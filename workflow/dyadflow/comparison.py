@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dyadflow.core.recordings import Recording
+from dyadflow.core.reviews import NOT_SCORED, blind, is_picked
 from dyadflow.core.spans import within
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.evaluation.agreement import agreement
@@ -23,6 +24,11 @@ def compare(found: Sources, truth: Sources, tolerance: float, notes: list[str]) 
     ours, theirs = ({one.path: one for one in merged(side, notes)} for side in (found, truth))
     if not theirs:
         raise DyadflowError(" ".join(["The true events name no recording.", *notes]))
+    if any(map(is_picked, [*ours.values(), *theirs.values()])):
+        notes.append(NOT_SCORED)
+        ours, theirs = ({path: blind(one) for path, one in own.items()} for own in (ours, theirs))
+        if not all(any(one.watched_spans for one in own.values()) for own in (ours, theirs)):
+            raise DyadflowError(f"{NOT_SCORED} That leaves no watched time to score.")
     pairs = pair_videos(list(ours), list(theirs), notes)
     if ours and not pairs:
         names = [f"found: {_names(list(ours))}", f"true: {_names(list(theirs))}"]

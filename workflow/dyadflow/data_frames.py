@@ -13,6 +13,7 @@ from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import WHOLE, Excerpt, Footage
 from dyadflow.core.matching import TOLERANCE
 from dyadflow.core.recordings import Recording
+from dyadflow.core.reviews import is_picked
 from dyadflow.core.times import as_seconds
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.codings import Choice, Coding, Reading
@@ -59,7 +60,13 @@ def write_events(path: str | PathLike[str], events: pd.DataFrame) -> list[Path]:
     if "path" not in events:
         raise DyadflowError("The data frame has no column path, to name each event's recording.")
     notes: list[str] = []
-    files = write_recordings(Path(path), merged(_codings(events, (), Choice(), notes), notes))
+    recordings = merged(_codings(events, (), Choice(), notes), notes)
+    files = write_recordings(Path(path), recordings)
+    if Path(path).suffix.lower() != ".csv" and any(r.checks or is_picked(r) for r in recordings):
+        notes.append(
+            f"{path} cannot say which events a model picked, or what was rejected. To learn from "
+            "a review or to score with it, keep it as a .csv file."
+        )
     _tell(notes)
     return files
 

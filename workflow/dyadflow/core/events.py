@@ -34,6 +34,8 @@ class Event:
     recipient: str = ""
     origin: str = field(default="", compare=False, repr=False)
     """Where it was read, such as `row 7`, for messages."""
+    picked: bool = field(default=False, repr=False)
+    """Whether it was coded with a model's output on show. Then it is never scored."""
 
     @classmethod
     def of_pair(

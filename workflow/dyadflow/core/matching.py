@@ -3,11 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dyadflow.core.events import Event
+from dyadflow.core.recordings import Recording
+from dyadflow.core.spans import intersection, within
 
 LEAST_OVERLAP = 0.5  # of the time that either of two events takes up
+LEAST_RESEMBLANCE = 0.2  # the same, for two mistakes to be one
 TOLERANCE = 0.5  # seconds
 ROUNDING = 1e-9
 
@@ -60,6 +63,28 @@ def match_events(
     return [(found[i], truth[j]) for i, j in assign(found, options, least_overlap)]
 
 
+def mistakes_in(found: Recording, truth: Recording) -> list[tuple[Event | None, Event | None]]:
+    """Return the true and the found events that have no match, in order, as pairs.
+
+    Two are one pair if they share much of their time, as with a wrong label or a wrong end.
+    """
+    watched = intersection(found.watched_spans, truth.watched_spans)
+    these, those = (
+        [e for e in r.events if within(watched, e.start, e.end)] for r in (found, truth)
+    )
+    pairs: list[tuple[Event | None, Event | None]] = []
+    rounds = (LEAST_OVERLAP, True), (LEAST_RESEMBLANCE, True), (LEAST_RESEMBLANCE, False)
+    for least, by_label in rounds:
+        a, b = ([e if by_label else replace(e, label="") for e in own] for own in (these, those))
+        matches = dict(assign(a, candidates(a, b, least, TOLERANCE), least))
+        pairs += [(those[j], these[i]) for i, j in matches.items() if least < LEAST_OVERLAP]
+        taken = set(matches.values())
+        these = [event for i, event in enumerate(these) if i not in matches]
+        those = [event for j, event in enumerate(those) if j not in taken]
+    pairs += [*((event, None) for event in those), *((None, event) for event in these)]
+    return sorted(pairs, key=lambda pair: min(event.start for event in pair if event))
+
+
 def candidates(
     found: Sequence[Event], truth: Sequence[Event], least_overlap: float, tolerance: float
 ) -> Candidates:
@@ -78,7 +103,7 @@ def candidates(
             (overlap, -abs(truth[index].start - event.start), index)
             for index in indices[event.label][first:last]
             if (overlap := _overlap(event, truth[index], tolerance)) >= least_overlap
-            if _may_be_one(event, truth[index])
+            if may_be_one(event, truth[index])
         ]
         options.append([(overlap, index) for overlap, _, index in sorted(near, reverse=True)])
     return options
@@ -120,7 +145,8 @@ def _overlap(a: Event, b: Event, tolerance: float) -> float:
     return shared / (max(a.end, b.end) - min(a.start, b.start)) + ROUNDING
 
 
-def _may_be_one(a: Event, b: Event) -> bool:
+def may_be_one(a: Event, b: Event) -> bool:
+    """Tell that neither their boxes nor their people set two events apart."""
     these, those = {a.actor, a.recipient} - {""}, {b.actor, b.recipient} - {""}
     in_one_place = not (a.box and b.box) or a.box.overlaps(b.box)
     return in_one_place and (these <= those or those <= these)

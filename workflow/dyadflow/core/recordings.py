@@ -1,11 +1,12 @@
 """Recordings, and the clips that are cut from them. Either can be a sample in a fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import ClassVar, Self
 
+from dyadflow.core.curves import Curves
 from dyadflow.core.events import Event
 from dyadflow.core.excerpts import WHOLE, Excerpt
 from dyadflow.core.spans import ALWAYS, Spans, intersection
@@ -31,6 +32,18 @@ class Recording:
     """The time that was coded or scanned, which may end at infinity. None stands for all of it."""
     duration: float | None = None
     """In seconds, if that is known."""
+    curves: tuple[Curves, ...] = field(default=(), compare=False, repr=False)
+    """The scores of the model that found its events."""
+
+    # What a review adds. `core/reviews.py` says how these are learned from and scored.
+    checks: tuple[Event, ...] = ()
+    """Time that was watched for one label only, and only within the box or for the people."""
+    picked: Spans = ()
+    """The part of `watched` that was watched with a model's output on show."""
+    overruled: tuple[Event, ...] = ()
+    """Events as they were coded, before picked ones changed or removed them."""
+    partly: Spans = ()
+    """In training, the part of `watched` of which only the checks tell."""
 
     # Only clips are sorted into these.
     subset: ClassVar[str] = ""
@@ -82,6 +95,8 @@ class Clip:
     """The key of a clip with other bytes that shows the same footage."""
     overlaps: frozenset[str] = frozenset()
     """The keys of originals with which it was seen to share some of its frames."""
+    was: str = ""
+    """Its label before a review corrected it. It is tested against that one."""
 
     @classmethod
     def of(
@@ -115,7 +130,10 @@ class Clip:
 
     @property
     def stratum(self) -> str:
-        return self.label
+        return self.was or self.label
+
+    def uncorrected(self) -> Self:
+        return replace(self, event=replace(self.event, label=self.was)) if self.was else self
 
     @property
     def content(self) -> tuple[str, Excerpt]:

@@ -45,5 +45,9 @@ def outside(spans: Sequence[Span], start: float, end: float) -> Spans:
     return tuple((first, last) for first, last in zip(starts, ends, strict=True) if first < last)
 
 
+def difference(these: Sequence[Span], those: Sequence[Span]) -> Spans:
+    return tuple(part for span in these for part in outside(those, *span))
+
+
 def intersection(these: Sequence[Span], those: Sequence[Span]) -> Spans:
     return tuple(part for span in these for part in within(those, *span) if part[0] < part[1])

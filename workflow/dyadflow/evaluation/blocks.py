@@ -7,8 +7,10 @@ from math import inf
 
 from dyadflow.config.schema import EvaluationProtocol
 from dyadflow.core.chunks import SEGMENT, Block
+from dyadflow.core.events import Event
 from dyadflow.core.recordings import Recording
-from dyadflow.core.spans import union, within
+from dyadflow.core.reviews import blind, with_implied_checks
+from dyadflow.core.spans import intersection, union, within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.folds import Fold, fold_of, test_sets
@@ -37,20 +39,30 @@ def block_name(number: int, start: float) -> str:
     return f"block {number}, from {format_time(start)}"
 
 
+def can_be_tested(block: Block) -> bool:
+    """A clip cannot, and nor can a recording of which only the model's picks were watched."""
+    return not block.is_clip and bool(blind(block.recording).watched_spans)
+
+
 def default_protocol(blocks: Iterable[Block]) -> EvaluationProtocol:
-    groups = {block.group for block in blocks if not block.is_clip}
+    groups = {block.group for block in blocks if can_be_tested(block)}
     return "leave-one-group-out" if len(groups) <= MOST_GROUPS else "k-fold"
 
 
 def block_folds(
     blocks: Sequence[Block], protocol: EvaluationProtocol, parts: int, seed: int
 ) -> tuple[Fold[Block], list[Fold[Block]]]:
-    """Return the fold that trains on everything, and the others. Clips are only trained on.
+    """Return the fold that trains on everything, and the others. Some blocks are only trained on.
 
     A fold may lack a rare label. Its events there are then missed, as they would be in use.
     """
     blocks = sorted(blocks, key=lambda one: (one.is_clip, one.recording.key, one.start, one.key))
-    tested = [block for block in blocks if not block.is_clip]
+    tested = list(filter(can_be_tested, blocks))
+    if protocol != "none" and not tested:
+        raise DyadflowError(
+            "Single events and time that a model picked are never scored, so there is nothing to "
+            "test on. Add recordings that were coded in full. protocol=none only trains."
+        )
     if protocol != "none" and len({block.group for block in tested}) < 2:
         raise DyadflowError(
             "To be tested, the recordings need two groups, or a lone one needs "
@@ -59,7 +71,7 @@ def block_folds(
     folds = []
     for name, test in test_sets(tested, protocol, parts, seed).items():
         groups = {block.group for block in test}
-        allowed = (block for block in blocks if not (block.is_clip and block.group in groups))
+        allowed = (block for block in blocks if block.group not in groups)
         folds.append(fold_of(name, allowed, test))
     return fold_of("all", blocks, []), folds
 
@@ -69,6 +81,8 @@ def unbroken(blocks: Sequence[Block]) -> Iterator[tuple[Block, float, float]]:
 
     Next to a block that is tested, that leaves out a segment, whose frames would reach into it.
     """
+    taught = iter(with_implied_checks([one.recording for one in blocks if not one.is_clip]))
+    blocks = [one if one.is_clip else replace(one, recording=next(taught)) for one in blocks]
     for _, own in groupby(
         blocks, lambda block: block.key if block.is_clip else block.recording.key
     ):
@@ -76,9 +90,7 @@ def unbroken(blocks: Sequence[Block]) -> Iterator[tuple[Block, float, float]]:
         for block in own:
             if runs and runs[-1].end == block.start:
                 last = runs.pop()
-                watched = union([*last.recording.watched_spans, *block.recording.watched_spans])
-                events = tuple(dict.fromkeys([*last.recording.events, *block.recording.events]))
-                recording = replace(last.recording, watched=watched, events=events)
+                recording = _joined(last.recording, block.recording)
                 block = replace(
                     last, recording=recording, end=block.end, chunks=last.chunks | block.chunks
                 )
@@ -88,3 +100,32 @@ def unbroken(blocks: Sequence[Block]) -> Iterator[tuple[Block, float, float]]:
                 yield run, run.start, run.end
             else:
                 yield run, run.start + SEGMENT * (run.start > 0), run.end - SEGMENT
+
+
+def part_of(recording: Recording, start: float, end: float) -> Recording:
+    """Return it with only what bears on the watched time from `start` to `end`."""
+    watched = intersection(recording.watched_spans, [(start, end)])
+
+    def inside(events: Iterable[Event]) -> tuple[Event, ...]:
+        return tuple(event for event in events if within(watched, event.start, event.end))
+
+    return replace(
+        recording,
+        watched=watched,
+        events=inside(recording.events),
+        checks=inside(recording.checks),
+        overruled=inside(recording.overruled),
+        picked=intersection(recording.picked, watched),
+        partly=intersection(recording.partly, watched),
+    )
+
+
+def _joined(first: Recording, second: Recording) -> Recording:
+    return replace(
+        first,
+        watched=union([*first.watched_spans, *second.watched_spans]),
+        events=tuple(dict.fromkeys([*first.events, *second.events])),
+        checks=tuple(dict.fromkeys([*first.checks, *second.checks])),
+        picked=union([*first.picked, *second.picked]),
+        partly=union([*first.partly, *second.partly]),
+    )

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, cast
 
 from dyadflow.config.schema import EvaluationProtocol
 from dyadflow.core.excerpts import Excerpt
+from dyadflow.core.recordings import Clip
 from dyadflow.errors import DyadflowError, listed
 
 MOST_FOLDS_TIMES_CLIPS = 1_000_000  # every fold reads every clip
@@ -77,12 +78,18 @@ def make_folds(
                 f"times clips is limited to {MOST_FOLDS_TIMES_CLIPS:,}. Use protocol=k-fold."
             )
         for name, test in tests.items():
-            folds.append(fold_of(f"{subset}/{name}" if subset else name, members, test))
+            as_coded = list(map(_uncorrected, test))
+            folds.append(fold_of(f"{subset}/{name}" if subset else name, members, as_coded))
     faults = [fault for fold in folds for fault in _faults(fold)]
     if faults:
         heading = f"The {protocol} protocol needs more data or groups (protocol=none only trains):"
         raise DyadflowError(listed(heading, faults, most=5))
     return folds
+
+
+def _uncorrected(sample: S) -> S:
+    """Only the model's mistakes get a second look, so corrected labels would flatter it."""
+    return cast(S, sample.uncorrected()) if isinstance(sample, Clip) else sample
 
 
 def test_sets(

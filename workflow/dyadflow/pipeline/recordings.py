@@ -13,11 +13,12 @@ from dyadflow.core.events import Event
 from dyadflow.core.excerpts import Excerpt, Footage
 from dyadflow.core.labels import background_among
 from dyadflow.core.recordings import Clip, Recording
-from dyadflow.core.spans import intersection, within
+from dyadflow.core.reviews import as_trained, blind
+from dyadflow.core.spans import within
 from dyadflow.core.times import format_time
 from dyadflow.datasets.clips import find_clips
 from dyadflow.errors import DyadflowError, listed
-from dyadflow.evaluation.blocks import block_folds, block_name, default_protocol, in_blocks
+from dyadflow.evaluation.blocks import block_folds, block_name, default_protocol, in_blocks, part_of
 from dyadflow.io.annotations.media import distinct_stems, video_seconds
 from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.pipeline.cache import RESULTS, StageVersions
@@ -40,7 +41,10 @@ class CodedRecordings(Source):
             clips = find_clips(Path(config.videos).expanduser(), self.notes)
             blocks += self._of_clips(clips, config.model.background)
         self.samples, self.protocol = blocks, default_protocol(blocks)
-        self.listing = [(one.path, one.group, one.events, one.watched_spans) for one in self.coded]
+        self.listing = [
+            (one.path, one.group, one.events, one.watched_spans, one.checks)
+            for one in (*self.coded, *map(blind, self.coded))
+        ]
 
     @property
     def listed(self) -> Sequence[Recording]:
@@ -56,7 +60,12 @@ class CodedRecordings(Source):
         return {self._chunks[key][1]: key for key in self.clips_of(self.samples)}
 
     def coding_of(self, sample: Any) -> object:
-        return [(one.start, one.end, one.label, one.box) for one in sample.recording.events]
+        own = sample.recording
+        events, checks = (
+            [(one.start, one.end, one.label, one.box, one.actor, one.recipient) for one in side]
+            for side in (own.events, own.checks)
+        )
+        return events, checks, own.partly, own.picked
 
     def chunks_of(self, footage: Footage, name: str) -> dict[str, Chunk]:
         """Return its chunks by their keys, and know them from now on."""
@@ -110,21 +119,22 @@ class CodedRecordings(Source):
         if twice := [one for one in recordings if uses[one.key] > 1]:
             heading = "These recordings are copies of one another. Name each only once:"
             raise DyadflowError(listed(heading, [str(one.path) for one in twice]))
-        if not any(within(r.watched_spans, e.start, e.end) for r in recordings for e in r.events):
+        seen = map(as_trained, recordings)
+        if not any(within(r.watched_spans, e.start, e.end) for r in seen for e in r.events):
             raise DyadflowError(f"{self.name} has no event in watched time, so nothing to learn.")
-        return [one for one in recordings if one.watched_spans]
+        return [one for one in recordings if as_trained(one).watched_spans]
 
     def _blocks(self, count: int) -> Iterator[Block]:
+        tested = [one.key for one in self.coded if blind(one).watched_spans]
         for one in self.coded:
             footage = Footage(one.path, Excerpt(fps=one.fps))
             chunks = self.chunks_of(footage, one.name)
-            spans = in_blocks(one, count) if len(self.coded) == 1 else [(0.0, inf)]
+            spans = in_blocks(blind(one), count) if tested == [one.key] else [(0.0, inf)]
             for number, (start, end) in enumerate(spans, start=1):
-                watched = intersection(one.watched_spans, [(start, end)])
-                events = tuple(e for e in one.events if within(watched, e.start, e.end))
+                watched = (part := part_of(as_trained(one), start, end)).watched_spans
                 name = block_name(number, start) if len(spans) > 1 else one.name
                 yield Block(
-                    replace(one, watched=watched, events=events),
+                    part,
                     footage,
                     start,
                     end,

@@ -1,6 +1,7 @@
 """Clip sheets: a row a clip."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def read_clips(sheet: Path, notes: list[str] | None = None) -> list[Clip]:
     rows = read_table(sheet, REQUIRED, notes)
     if not rows:
         raise DyadflowError(f"{sheet} lists no clips.")
-    where = Columns(sheet, rows.values(), others=(*REQUIRED, *OPTIONAL, "fps"), cropped=True)
+    where = Columns(sheet, rows.values(), others=(*REQUIRED, *OPTIONAL, "fps", "was"), cropped=True)
     columns = [
         *REQUIRED,
         *(name for name in OPTIONAL if any(row.get(name) for row in rows.values())),
@@ -46,6 +47,7 @@ def read_clips(sheet: Path, notes: list[str] | None = None) -> list[Clip]:
         if row["split"] not in {"", "train", "test"}:
             causes.append(f"the split is {row['split']!r}, not train or test")
         cells = {column: spellings.of(column, row[column], causes) for column in columns[1:]}
+        was = spellings.of("label", row.get("was", ""), causes)
         of_rate: list[str] = []
         fps = number(row, "fps", LEAST_FPS, of_rate) if row.get("fps") else None
         causes += of_rate if path.is_dir() else []  # a file that lacks a rate will ask for it
@@ -56,7 +58,7 @@ def read_clips(sheet: Path, notes: list[str] | None = None) -> list[Clip]:
         faults += [f"row {row_number}: {cause}" for cause in causes]
         if not causes:
             excerpt = Excerpt(start, end, crop, None if of_rate else fps)
-            clips.append(Clip.of(path, **cells, excerpt=excerpt))
+            clips.append(replace(Clip.of(path, **cells, excerpt=excerpt), was=was))
     if faults:
         raise DyadflowError(listed(f"{sheet} has faults:", faults))
     where.note_ignored(notes)
@@ -70,13 +72,13 @@ def write_clips(sheet: Path, clips: Sequence[Clip], indexed: bool = False) -> No
         {"clip": clip.name, "path": clip.path.as_posix(), "fps": clip.excerpt.fps}
         | {"same_as": names.get(clip.copy_of)}
         | clip.excerpt.columns()
-        | {name: getattr(clip, name) for name in ("label", *OPTIONAL, "key")}
+        | {name: getattr(clip, name) for name in ("label", *OPTIONAL, "key", "was")}
         for clip in clips
     ]
     where = [
         name for name in (*EXCERPT_COLUMNS, "fps") if any(row.get(name) is not None for row in rows)
     ]
-    columns = ["path", *where, "label", *OPTIONAL]
+    columns = ["path", *where, "label", *OPTIONAL, *["was"] * any(clip.was for clip in clips)]
     if indexed:
         columns = ["clip", *columns, "key", *["same_as"] * any(clip.copy_of for clip in clips)]
     write_csv(sheet, columns, [[row.get(name) for name in columns] for row in rows])

@@ -1,14 +1,16 @@
 """Makes one recording of all that is said about it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import combinations
 from pathlib import Path
 
 from dyadflow.core.events import BY_TIME, Event, merge_events
+from dyadflow.core.matching import match_events
 from dyadflow.core.recordings import Recording
+from dyadflow.core.reviews import Cover, blind, is_picked, with_blind
 from dyadflow.core.spans import Span, Spans, intersection, outside, touching, union, within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError, listed
@@ -17,6 +19,7 @@ from dyadflow.io.annotations.codings import Coding, first_few
 NEAR = 1.0  # seconds, within which two people who mark one moment may differ
 
 Kind = tuple[str, str, str]
+Join = Callable[[Recording, Recording], Recording]
 
 
 def merged(sources: Sequence[Sequence[Coding]], notes: list[str]) -> list[Recording]:
@@ -30,7 +33,7 @@ def merged(sources: Sequence[Sequence[Coding]], notes: list[str]) -> list[Record
             peers[coding.recording.path.resolve()].append(coding)
         for path, own in peers.items():
             clashes += _clashes(own)
-            versions[path].append(reduce(_pooled, (coding.recording for coding in own)))
+            versions[path].append(_combined(_pooled, _pooled, [one.recording for one in own]))
             if len(own) > 1:
                 pooled.append(f"{len(own)} of {own[0].recording.path.name}")
     if clashes:
@@ -40,12 +43,21 @@ def merged(sources: Sequence[Sequence[Coding]], notes: list[str]) -> list[Record
         )
         raise DyadflowError(listed(heading, clashes))
     replaced: list[str] = []
-    whole = [reduce(partial(_corrected, replaced=replaced), own) for own in versions.values()]
+    told, untold = (partial(_corrected, replaced=names) for names in (replaced, list[str]()))
+    whole = [_combined(told, untold, own) for own in versions.values()]
     if pooled:
         notes.append(f"These codings are put together: {first_few(pooled)}.")
     if replaced:
         notes.append(f"Events of a later source take the place of these: {first_few(replaced)}.")
     return [replace(one, events=tuple(sorted(one.events, key=BY_TIME))) for one in whole]
+
+
+def _combined(join: Join, join_blind: Join, versions: Sequence[Recording]) -> Recording:
+    """Join them, and also what they say without the rows that a model picked."""
+    best = reduce(join, versions)
+    if len(versions) == 1 or not any(map(is_picked, versions)):
+        return best
+    return with_blind(best, reduce(join_blind, map(blind, versions)))
 
 
 def _kind(event: Event) -> Kind:
@@ -94,7 +106,9 @@ def _corrected(earlier: Recording, later: Recording, replaced: list[str]) -> Rec
     What is left of one that was cut joins a later event that continues it. Any other gives way to
     a later event of its kind that it overlaps, and is named in `replaced`.
     """
-    covered = _coverage(later.events)
+    earlier, later = _checked(earlier, later)
+    checked = Cover(later.checks)
+    covered = _coverage(event for event in later.events if event not in checked)
     kept, remnants = [], []
     for event in earlier.events:
         start, end = event.start, event.end
@@ -108,6 +122,23 @@ def _corrected(earlier: Recording, later: Recording, replaced: list[str]) -> Rec
     for event in later.events:
         (remnants if touching(left[_kind(event)], event.start, event.end) else kept).append(event)
     return _joined(earlier, later, [*kept, *merge_events(remnants, gap=0)])
+
+
+def _checked(earlier: Recording, later: Recording) -> tuple[Recording, Recording]:
+    """Take out the earlier events that a check matches, or that lie mostly in a checked event.
+
+    Any other stays whole. A checked event that is only a piece of such a one then adds nothing.
+    """
+    if not later.checks:
+        return earlier, later
+    checked = Cover(later.checks)
+    judged = {event for _, event in match_events(later.checks, earlier.events)}
+    accepted = Cover(event for event in later.events if event in checked)
+    standing = [one for one in earlier.events if one not in judged and one not in accepted]
+    # Watched time cuts into earlier events, and then the pieces are needed.
+    known = Cover(e for e in standing if not within(later.watched or (), e.start, e.end))
+    new = (event for event in later.events if not (event in checked and event in known))
+    return replace(earlier, events=tuple(standing)), replace(later, events=tuple(new))
 
 
 def _coverage(events: Iterable[Event]) -> dict[Kind, Spans]:
@@ -125,6 +156,7 @@ def _joined(first: Recording, second: Recording, events: Iterable[Event]) -> Rec
         first,
         events=tuple(events),
         watched=watched,
+        checks=tuple(dict.fromkeys([*first.checks, *second.checks])),
         ethogram=first.ethogram | second.ethogram,
         group=second.group or first.group,
         fps=second.fps or first.fps,

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from dyadflow.core.recordings import Recording
+from dyadflow.core.reviews import as_trained
 from dyadflow.core.spans import within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError
@@ -67,7 +68,7 @@ def read_recordings(
         raise DyadflowError(" ".join([f"There is no recording in {names}.", *notes]))
     if unseen := [
         f"{event.label!r} at {format_time(event.start)} in {one.path.name}"
-        for one in recordings
+        for one in map(as_trained, recordings)
         for event in one.events
         if not within(one.watched_spans, event.start, event.end)
     ]:
@@ -127,25 +128,36 @@ def is_coded(path: Path) -> bool:
         return not is_as_written(path)
     with path.open(encoding="utf-8", errors="replace") as file:
         header = file.readline().strip().split(",")
-    return not set(event_tables.SCAN_COLUMNS) <= set(header) and _reader_of(path) is not None
+    is_reviewed = not set(event_tables.REVIEW_COLUMNS).isdisjoint(header)
+    is_of_scan = set(event_tables.SCAN_COLUMNS) <= set(header) and not is_reviewed
+    return not is_of_scan and _reader_of(path) is not None
 
 
 def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
 
 
+def annotation_files(source: Path) -> list[Path]:
+    """Return the file if it is named like one of events, or the folder's files that hold some."""
+    if source.is_dir():
+        return list(filter(_reader_of, _files_in(source)))
+    return [source] if source.suffix.lower() in {*BY_SUFFIX, *TABLE_SUFFIXES} else []
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in visible_below(folder)
+        if path.suffix.lower() in {*BY_SUFFIX, *TABLE_SUFFIXES} and path.is_file()
+        if not path.name.startswith("~$")  # Excel's mark on a workbook that is open
+    ]
+
+
 def _read_source(source: Path, reading: Reading, faults: list[str]) -> list[Coding]:
     if not source.exists():
         faults.append(f"There is no file or folder {source}.")
         return []
-    files = [source]
-    if source.is_dir():
-        files = [
-            path
-            for path in visible_below(source)
-            if path.suffix.lower() in {*BY_SUFFIX, *TABLE_SUFFIXES} and path.is_file()
-            if not path.name.startswith("~$")  # Excel's mark on a workbook that is open
-        ]
+    files = _files_in(source) if source.is_dir() else [source]
     codings, unknown = [], []
     for path in files:
         try:

@@ -9,6 +9,7 @@ from typing import Any
 from dyadflow.core.events import Event
 from dyadflow.core.excerpts import Box
 from dyadflow.core.recordings import Recording
+from dyadflow.io.artifacts.curves import packed, unpacked
 from dyadflow.io.artifacts.formats import Format
 from dyadflow.io.atomic import write_text
 
@@ -21,6 +22,7 @@ def write_found(path: Path, recordings: Iterable[Recording], cause: str = "") ->
         {"path": one.path.as_posix(), "fps": one.fps, "group": one.group, "duration": one.duration}
         | {"labels": sorted(one.labels), "watched": one.watched_spans}
         | {"events": [astuple(event)[:5] for event in one.events]}
+        | {"curves": packed(one.curves)}
         for one in recordings
     ]
     contents = {"format_version": FOUND.version, "cause": cause, "recordings": entries}
@@ -45,4 +47,5 @@ def _recording(entry: dict[str, Any]) -> Recording:
         group=entry["group"],
         watched=tuple(map(tuple, entry["watched"])),
         duration=entry["duration"],
+        curves=unpacked(entry.get("curves", ())),
     )

@@ -1,9 +1,10 @@
 """Tables that fit in memory, as rows of text: CSV, TSV and xlsx in, CSV out."""
 
 import csv
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -124,12 +125,21 @@ def as_table_faults(path: Path) -> Iterator[None]:
         raise DyadflowError(f"{path} cannot be read as a table: {error}") from None
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write a table in which no text can become a formula."""
+def write_csv(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], durable: bool = False
+) -> None:
+    """Write a table in which no text can become a formula. A `durable` one outlasts a power cut."""
     with atomic_csv(path) as file:
         csv.writer(file, lineterminator="\n").writerows(
             map(escape_formula, row) for row in (header, *rows)
         )
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    if durable:
+        with suppress(OSError), ExitStack() as stack:  # not every system can do that to a folder
+            stack.callback(os.close, folder := os.open(path.parent, os.O_RDONLY))
+            os.fsync(folder)
 
 
 def escape_formula(cell: object) -> object:

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from dyadflow.config.schema import EvaluationProtocol
 from dyadflow.core.chunks import Block, joined_watch
+from dyadflow.core.curves import Curves
 from dyadflow.core.excerpts import Gap
 from dyadflow.core.matching import MatchCounts
+from dyadflow.core.reviews import NOT_SCORED, blind, is_picked
 from dyadflow.core.spans import intersection, within
 from dyadflow.evaluation.agreement import agreement
 from dyadflow.evaluation.folds import Fold
@@ -53,7 +55,7 @@ def test_folds(
 ) -> Iterator[Tested]:
     for fold, own, path in zip(folds, codes, models, strict=True):
         model = load_recording_model(path)
-        yield from (_tested(block, own, model) for block in fold.test)
+        yield from (_tested(block, own, model, path) for block in fold.test)
 
 
 def figures_of(
@@ -88,12 +90,13 @@ def figures_of(
     )
 
 
-def _tested(block: Block, codes: Path, model: RecordingModel) -> Tested:
+def _tested(block: Block, codes: Path, model: RecordingModel, path: Path) -> Tested:
     watch = joined_watch(read_watches(codes, block.chunks))
     start, end, detector = block.start, min(block.end, watch.reached), model.detector
     lanes = model.score(read_slices(codes, block.chunks, start, end), start, lambda: end)
-    watched = intersection(block.recording.watched_spans, watch.spans(start, end))
-    truth = replace(block.recording, group=block.group, watched=watched)
+    coded = blind(block.recording)
+    watched = intersection(coded.watched_spans, watch.spans(start, end))
+    truth = replace(coded, group=block.group, watched=watched, checks=())
 
     def compared(threshold: float) -> Comparison:
         found = (e for e in detector.events(lanes, threshold) if within(watched, e.start, e.end))
@@ -103,7 +106,10 @@ def _tested(block: Block, codes: Path, model: RecordingModel) -> Tested:
     if lanes:
         edges, log_odds = detector.curves(lanes)
         curves = {label: ScoreCurve(edges, log_odds[:, n]) for n, label in enumerate(model.labels)}
-        comparisons[0.5] = replace(comparisons[0.5], curves=curves)
+        kept = Curves.sampled(model.labels, edges, log_odds)._replace(model=path.as_posix())
+        comparisons[0.5] = Comparison(
+            replace(comparisons[0.5].found, curves=(kept,)), truth, curves
+        )
     return Tested(comparisons, [gap for gap in watch.gaps if start <= gap.start < block.end])
 
 
@@ -131,11 +137,13 @@ def _tradeoff(tested: Sequence[Tested], figures: dict[str, Any]) -> dict[str, li
 def _notes(
     tested: Sequence[Tested], folds: Sequence[Fold[Block]], known: Sequence[list[str]]
 ) -> Iterator[str]:
+    if any(is_picked(block.recording) for fold in folds for block in fold.train + fold.test):
+        yield NOT_SCORED
     untaught = {
         event.label
         for fold, labels in zip(folds, known, strict=True)
         for block in fold.test
-        for event in block.recording.events
+        for event in blind(block.recording).events
         if event.label not in labels
     }
     if untaught:

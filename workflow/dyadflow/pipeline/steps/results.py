@@ -9,11 +9,13 @@ from typing import Any
 
 from dyadflow.core.events import BY_TIME
 from dyadflow.core.recordings import Clip, Recording
+from dyadflow.core.reviews import blind
 from dyadflow.core.spans import union
 from dyadflow.io.annotations.event_tables import SCAN_COLUMNS
 from dyadflow.io.annotations.recordings import write_recordings
 from dyadflow.io.annotations.totals import write_totals
 from dyadflow.io.artifacts.clip_index import CLIP_INDEX, write_clip_index
+from dyadflow.io.artifacts.curves import curves_beside, write_curves
 from dyadflow.io.artifacts.links import write_links
 from dyadflow.io.artifacts.metrics import read_metrics, write_metrics
 from dyadflow.io.artifacts.predictions import read_predictions, write_predictions_csv
@@ -53,11 +55,14 @@ def publish_recordings(
     if predictions:
         blocks, found = read_found(Path(predictions))[0], []
         for recording in samples:
-            own = [block for block in blocks if block.path == recording.path]
+            if not (own := [block for block in blocks if block.path == recording.path]):
+                continue  # it was only learned from
             events = sorted((event for block in own for event in block.events), key=BY_TIME)
             watched = union(span for block in own for span in block.watched_spans)
-            found.append(replace(recording, events=tuple(events), watched=watched))
-        write_recordings(folder / "events.csv", found, SCAN_COLUMNS)
+            curves = tuple(one for block in own for one in block.curves)
+            bare = replace(blind(recording), checks=())
+            found.append(replace(bare, events=tuple(events), watched=watched, curves=curves))
+        _write_events(folder / "events.csv", found)
     write_text(folder / "report.html", render_recordings_report(folder, left_out))
 
 
@@ -75,6 +80,7 @@ def _gather(
     """`links` gives for each HDF5 file one to link to whole, or each clip's file and node."""
     for name in outdated:  # an earlier config's, which this one may not have
         (folder / name).unlink(missing_ok=True)
+        curves_beside(folder / name).unlink(missing_ok=True)
     write_text(folder / "config.yaml", config)
     for name, cached in copies.items():
         with atomic(folder / name) as scratch:
@@ -90,5 +96,10 @@ def _gather(
             for recording in read_found(Path(file))[0]
             for path in paths
         ]
-        write_recordings(folder / SCANNED, found, SCAN_COLUMNS)
+        _write_events(folder / SCANNED, found)
         write_totals(folder / SCANNED_TOTALS, found)
+
+
+def _write_events(table: Path, found: Sequence[Recording]) -> None:
+    write_recordings(table, found, SCAN_COLUMNS)
+    write_curves(curves_beside(table), found)
