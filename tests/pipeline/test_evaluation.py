@@ -69,14 +69,15 @@ def test_clips_without_motion_stay_in_and_are_marked(run, project):
     assert [float(row["score_down"]) for row in empty] == pytest.approx([0.5, 0.5], abs=0.01)
 
 
-def test_the_report_draws_mistakes_and_keeps_labels_as_text(run, project):
+def test_the_report_lists_mistakes_and_keeps_labels_as_text(run, project):
     sheet = project / "clips/clips.csv"
     sheet.write_text(sheet.read_text().replace(",down,", ",<script>x</script>,"))
     write_patch(min(project.glob("clips/down/*")), 2, 0, seed=70)
     assert run().metrics("clips")["accuracy"] < 1
     page = (project / "results/clips/report.html").read_text()
-    assert "&lt;script&gt;x&lt;/script&gt;, taken for across" in page
-    assert '<path d="M' in page
+    assert "&#39;é&#39;.mp4</th><td>&lt;script&gt;x&lt;/script&gt;</td><td>across</td>" in page
+    assert "<tr><th>clips/down/" in page
+    assert "<pre>dyadflow review results/clips --output reviewed.csv</pre>" in page
     assert "<script" not in page
     assert "http" not in page
 

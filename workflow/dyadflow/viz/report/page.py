@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import cv2
@@ -56,6 +57,7 @@ def _render(
     versions |= {name: version(name) for name in LIBRARIES} | {"OpenCV": cv2.__version__}
     return pages.get_template(template).render(
         name=folder.name,
+        review_command=f"dyadflow review {quote(folder.as_posix())} --output reviewed.csv",
         config=(folder / "config.yaml").read_text(encoding="utf-8"),
         versions=versions,
         left_out=left_out,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from dyadflow.core.recordings import Recording
+from dyadflow.core.reviews import blind, is_picked
 from dyadflow.core.spans import Span, intersection, outside, union
 from dyadflow.io.annotations.media import short_names
 from dyadflow.io.annotations.recordings import read_recordings
@@ -15,12 +16,17 @@ from dyadflow.io.artifacts.metrics import read_metrics
 from dyadflow.viz import figures
 from dyadflow.viz.agreement import Points, learning_figure, tradeoff_figure
 from dyadflow.viz.report.methods import methods, references
+from dyadflow.viz.report.mistakes import mistakes_of
 from dyadflow.viz.style import as_png
 from dyadflow.viz.timeline import short_time, tick_step
 
 STEPS = 1000  # across a timeline; events that are nearer than one are drawn as one
 LEAST_GAIN = 0.02  # of average precision; a smaller one may well be chance
 NEARLY_PERFECT = 0.95
+REVIEWED = (
+    "The model also learned from a person's review of its own output. Those decisions were not "
+    "used in measuring the agreement."
+)
 
 
 class Timeline(NamedTuple):
@@ -36,10 +42,13 @@ class Timeline(NamedTuple):
 
 def recordings_sections(folder: Path) -> dict[str, Any]:
     config = yaml.safe_load((folder / "config.yaml").read_bytes())
-    coded = read_recordings(folder / "coded.csv", need_media=False)
+    taught = read_recordings(folder / "coded.csv", need_media=False)
+    coded = [one for one in map(blind, taught) if one.watched_spans]
     scores = folder / "metrics.json"
     metrics = read_metrics(scores) if scores.exists() else None
-    text = methods(config, coded, metrics)
+    text = methods(config, coded or taught, metrics)
+    if any(map(is_picked, taught)):
+        text += f" {REVIEWED}"
     shown = {"metrics": metrics, "methods": text, "references": references(text)}
     if not metrics:
         return shown
@@ -49,6 +58,7 @@ def recordings_sections(folder: Path) -> dict[str, Any]:
     return shown | {
         "figures": figures,
         "steps": STEPS,
+        "mistakes": list(mistakes_of(coded, found)),
         "timelines": list(_timelines(coded, found)),
         "tradeoff": as_png(tradeoff_figure(tradeoff)) if tradeoff else None,
         "learning": as_png(learning_figure(curve)) if len(curve) > 1 else None,
