@@ -7,6 +7,7 @@ dependencies:
   - python =3.12
   - av >=17
   - filelock >=3.30
+  - flask >=3.1
   - h5py >=3.12
   - highspy >=1.12
   - jinja2 >=3.1

@@ -15,6 +15,7 @@ COMMANDS = {
     "run": "cross-validate and train; takes Snakemake's arguments",
     "predict": "label new clips, or pairs of tracked people",
     "scan": "find the interactions in recordings of any length",
+    "review": "check and correct events in the browser, and retrain",
     "score": "say how well two sets of events agree",
     "explain": "make a video of the motion that decided a clip's label",
     "show": "summarise or draw a file that a run made",

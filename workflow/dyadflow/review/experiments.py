@@ -1,0 +1,74 @@
+"""The experiment that a review belongs to, and whose settings it retrains with."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from dyadflow.config.files import read_config
+from dyadflow.core.recordings import Clip, Recording
+from dyadflow.errors import DyadflowError
+from dyadflow.io.annotations.recordings import read_recordings
+from dyadflow.io.artifacts.clip_index import CLIP_INDEX, read_clip_index
+
+RESULTS, CONFIG = "results", "config.yaml"
+CODED, HELD_OUT, SCANNED, PREDICTED = "coded.csv", "events.csv", "scanned.csv", "predictions.csv"
+RETRAINED = "review-"  # starts the name of a review's own results
+
+
+@dataclass(frozen=True)
+class Experiment:
+    folder: Path
+    media: Sequence[Path] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.folder / CONFIG).is_file():
+            raise DyadflowError(f"{self.folder} is no experiment's folder: it has no {CONFIG}.")
+        if not is_experiment(self.folder):
+            raise DyadflowError(f"{self.folder} is an experiment on tracked people, with no video.")
+
+    @property
+    def home(self) -> Path:
+        """The folder that it was run in, from which the paths of its config start."""
+        parent = self.folder.resolve().parent
+        return parent.parent if parent.name == RESULTS else Path.cwd()
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return read_config(self.folder / CONFIG)
+
+    @property
+    def is_of_clips(self) -> bool:
+        return not (self.folder / CODED).is_file()
+
+    @cached_property
+    def coded(self) -> list[Recording]:
+        return [] if self.is_of_clips else self.read(CODED)
+
+    @cached_property
+    def clips(self) -> list[tuple[Clip, Path | None]]:
+        """Each with the model that tested it."""
+        return read_clip_index(self.folder, self.home) if self.is_of_clips else []
+
+    @property
+    def labels(self) -> set[str]:
+        return {clip.label for clip, _ in self.clips}.union(*(one.labels for one in self.coded))
+
+    def read(self, table: str) -> list[Recording]:
+        return read_recordings(self.folder / table, self.media, need_media=False)
+
+
+def is_experiment(folder: Path) -> bool:
+    has_video = (folder / CODED).is_file() or (folder / CLIP_INDEX).is_file()
+    return has_video and (folder / CONFIG).is_file()
+
+
+def experiment_behind(table: Path, labels: Collection[str]) -> Experiment | None:
+    """Return the one whose folder holds the scan, or else the only one here with its labels."""
+    if is_experiment(table.parent):
+        return Experiment(table.parent)
+    folders = (one for one in Path(RESULTS).glob("*/") if not one.name.startswith(RETRAINED))
+    experiments = map(Experiment, filter(is_experiment, folders))
+    fitting = [one for one in experiments if labels and set(labels) <= one.labels]
+    return fitting[0] if len(fitting) == 1 else None
