@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
 import dyadflow
 from dyadflow import training
@@ -39,17 +38,17 @@ def test_a_fault_is_raised_with_the_runs_message(project):
 
 
 def test_a_data_frame_goes_in_as_a_table_and_the_held_out_events_come_out(tmp_path, monkeypatch):
-    def run(arguments, home):
-        table, corrections = yaml.safe_load(Path(arguments[1]).read_text())["recordings"]
-        assert corrections == "more.boris"
+    def run(settings, home, *_):
+        table, corrections = settings["recordings"]
+        assert corrections == Path("more.boris")
         assert dyadflow.read_events(home / table)["path"][0] == str(tmp_path / "a.mp4")
         coded = [Recording(tmp_path / "a.mp4", events=(dyadflow.Event(1, 9, "hug"),), duration=20)]
         write_results(home / "results/a", coded, coded)
         (home / "results/a/model.pkl").symlink_to(ROOT / "tests/pinned/0.1.0/default.pkl")
-        return "results/a/"
+        return home / "results/a"
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(training, "_run", run)
+    monkeypatch.setattr(training, "launch", run)
     events = pd.DataFrame({"path": ["a.mp4"], "start": [1], "end": [9], "label": ["hug"]})
     done = dyadflow.train([events, Path("more.boris")], folder="study")
     assert done.events["end"].tolist() == [9, 20]

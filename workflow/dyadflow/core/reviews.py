@@ -103,13 +103,21 @@ def with_implied_checks(recordings: Sequence[Recording]) -> list[Recording]:
     if not any(one.partly for one in recordings):
         return list(recordings)
     coded = {event.label for one in recordings for event in _fully_coded(one)}
-    together = {pair for one in recordings for pair in _overlapping(one.events)}
+    pairs = [pair for one in recordings for pair in _overlapping(one.events)]
+    at_once = {(a.label, b.label) for a, b in pairs}
+    in_one_place = {
+        (a.label, b.label) for a, b in pairs if not (a.box and b.box) or a.box.overlaps(b.box)
+    }
 
     def implied(recording: Recording) -> Iterator[Event]:
         for event in recording.events:
             if event.label in coded and within(recording.partly, event.start, event.end):
-                others = (x for x in sorted(coded) if frozenset([x, event.label]) not in together)
-                yield from (replace(event, label=x) for x in others if x != event.label)
+                # Without a box, it would also rule out what another pair does meanwhile.
+                together = in_one_place if event.box else at_once
+                others = (
+                    x for x in sorted(coded - {event.label}) if (x, event.label) not in together
+                )
+                yield from (replace(event, label=label) for label in others)
 
     return [replace(one, checks=(*one.checks, *implied(one))) for one in recordings]
 
@@ -119,14 +127,14 @@ def _fully_coded(recording: Recording) -> Iterator[Event]:
     return (event for event in recording.events if lies_mostly_in(whole, event))
 
 
-def _overlapping(events: Iterable[Event]) -> Iterator[frozenset[str]]:
-    """Yield the labels of each two events that happen at once, and may be in one place."""
+def _overlapping(events: Iterable[Event]) -> Iterator[tuple[Event, Event]]:
+    """Yield each two events that happen at once, in both orders."""
     current: list[Event] = []
     for event in sorted(events, key=BY_TIME):
         current = [one for one in current if one.end >= event.start]
         for other in current:
             shorter = min(one.end - one.start for one in (event, other))
             shared = min(event.end, other.end) - event.start
-            if shared >= BRUSH * shorter and may_be_one(event, other):
-                yield frozenset([event.label, other.label])
+            if shared >= BRUSH * shorter:
+                yield from ((event, other), (other, event))
         current.append(event)
