@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dyadflow.config.files import read_config
 from dyadflow.core.recordings import Clip, Recording
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.recordings import read_recordings
@@ -36,6 +35,8 @@ class Experiment:
 
     @cached_property
     def config(self) -> dict[str, Any]:
+        from dyadflow.config.files import read_config  # slow to import, and only Retrain needs it
+
         return read_config(self.folder / CONFIG)
 
     @property

@@ -26,6 +26,11 @@ class Findings:
     clips: dict[str, tuple[Footage, Path | None]] = field(default_factory=dict)
     """By the id of its item, each clip that was mistaken and the model that did so."""
 
+    @property
+    def labels(self) -> set[str]:
+        scored = {label for own in self.curves.values() for one in own for label in one.scores}
+        return scored | {item.guess.label for item in self.items}
+
     @classmethod
     def of_scan(cls, found: Sequence[Recording]) -> Self:
         seen = by_path(found)

@@ -19,6 +19,7 @@ Kind = Literal[
     "added",  # in this review
 ]
 OF_A_PERSON: tuple[Kind, ...] = ("coded", "missed", "clip")
+ADDED = "added-"  # starts the id of an event that had no proposal
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ class Decision:
     """Whether it was made with a model's output on show."""
     was: Event | None = None
     """If so, what the reviewer had coded here before there was any."""
+
+    @property
+    def subject(self) -> Event:
+        """The event that it is about."""
+        return next(one for one in (self.proposal, self.event, self.was) if one)
 
     @cached_property
     def confirms(self) -> bool:

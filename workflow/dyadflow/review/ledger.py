@@ -22,7 +22,7 @@ from dyadflow.io.annotations.event_tables import (
 )
 from dyadflow.io.annotations.media import MediaFinder, path_from
 from dyadflow.io.tables.rows import column_names, read_table, write_csv
-from dyadflow.review.items import Decision, id_of, identity
+from dyadflow.review.items import ADDED, Decision, id_of, identity
 
 OWN_COLUMNS = (*REVIEW_COLUMNS, DECISION)
 
@@ -41,18 +41,22 @@ class Ledger:
 def read_ledger(path: Path, media: MediaFinder) -> Ledger:
     """Refuse a table that is not a review's, or that has more than a review would write again."""
     ledger = Ledger()
-    if not path.exists():
+    if not stamp_of(path):
         return ledger
     _check_columns(path)
     rows = read_table(path, ["label"])
     numbers = {f"row {number}": row[DECISION] for number, row in rows.items()}
+    decisions: list[tuple[str, Decision]] = []
     for recording, *_ in codings_in_rows(path, rows, Reading(Choice(), media, [])):
         video = recording.path.resolve()
         bare = replace(recording, events=(), checks=(), overruled=())
         ledger.recordings[video] = replace(bare, watched=recording.watched or ())
-        for one in _decisions(video, recording, numbers):
-            name = id_of(video, event) if (event := one.proposal or one.event or one.was) else ""
-            ledger.decisions[name if one.proposal else f"added-{name}"] = one
+        decisions += _decisions(video, recording, numbers)
+    for _, one in sorted(decisions, key=lambda pair: (len(pair[0]), pair[0])):  # as they were made
+        if one.proposal and id_of(one.video, one.proposal) not in ledger.decisions:
+            ledger.decisions[id_of(one.video, one.proposal)] = one
+        elif own := one.event or one.was:
+            ledger.decisions[ADDED + id_of(one.video, own)] = replace(one, proposal=None)
     return ledger
 
 
@@ -74,8 +78,9 @@ def write_ledger(path: Path, ledger: Ledger) -> None:
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
-    """Return what changes when another program saves the file."""
-    return ((status := path.stat()).st_mtime_ns, status.st_size) if path.exists() else None
+    """Return what changes when another program saves the file, unless it is absent or empty."""
+    status = path.stat() if path.exists() else None
+    return (status.st_mtime_ns, status.st_size) if status and status.st_size else None
 
 
 def _check_columns(path: Path) -> None:
@@ -103,20 +108,20 @@ def _rows(number: int, decision: Decision, recording: Recording) -> Iterator[dic
         yield event_row("watched_for", replace(event, picked=picked), has_score=False)
 
 
-def _decisions(video: Path, recording: Recording, numbers: dict[str, str]) -> Iterator[Decision]:
+def _decisions(
+    video: Path, recording: Recording, numbers: dict[str, str]
+) -> Iterator[tuple[str, Decision]]:
     """Rows belong together by their numbers. Any that a person has added or copied stand alone."""
     events = set(map(identity, recording.events))
-    checks = (one for one in recording.checks if numbers[one.origin] or identity(one) not in events)
+    checks = [one for one in recording.checks if numbers[one.origin] or identity(one) not in events]
     linked: dict[str, dict[str, Event]] = defaultdict(dict)
-    for part, own in (
-        ("proposal", checks),
-        ("event", recording.events),
-        ("was", recording.overruled),
-    ):
+    rows = {"proposal": checks, "event": recording.events, "was": recording.overruled}
+    for part, own in rows.items():
         for one in own:
             number = numbers[one.origin]
             linked[number if number and part not in linked[number] else one.origin][part] = one
-    for parts in linked.values():
+    for number, parts in linked.items():
         picked = "was" in parts or any(one.picked for one in parts.values())
         plain = {part: replace(one, picked=False) for part, one in parts.items()}
-        yield Decision(video, plain.get("proposal"), plain.get("event"), picked, plain.get("was"))
+        proposal, event, was = map(plain.get, rows)
+        yield number, Decision(video, proposal, event, picked, was)

@@ -38,6 +38,11 @@ class Material:
     skips_coded: bool = True
     """Whether a model's events in time that a person has coded stay out of the queue."""
 
+    @property
+    def labels(self) -> list[str]:
+        known = self.findings.labels | (self.experiment.labels if self.experiment else set())
+        return sorted(known.union(*(one.labels for one in self.recordings.values())))
+
     def findings_in(self, results: Path) -> Findings | None:
         """Return those that a retraining has left in that folder, if it has."""
         table = {"mistakes": HELD_OUT, "clips": PREDICTED}.get(self.mode, SCANNED)
@@ -75,7 +80,12 @@ def load_material(
             f"{tables[0].name}. Name an output outside that folder."
         )
     notes: list[str] = []
-    read = read_recordings(sources, media, notes=notes)
+    try:
+        read = read_recordings(sources, media, notes=notes)
+    except DyadflowError as fault:
+        is_folder = any(path.is_dir() for path in sources)
+        hint = "\nTo code a folder's videos from nothing, name them one by one." * is_folder
+        raise DyadflowError(f"{fault}{hint}") from None
     events = [event for one in read for event in one.events]
     # A model may be so sure of all its events that their scores are 1.
     is_as_scanned = all(event.box for event in events) and not any(map(is_coded, tables))
@@ -100,7 +110,7 @@ def _of_scan(material: Material) -> Material:
         note = "The model has learned from all this footage, so its precision here is too high."
         return replace(material, notes=[*material.notes, note], skips_coded=False)
     else:
-        note = f"Retrain builds on the experiment {material.experiment.folder.resolve().name}."
+        note = f"Retrain builds on the experiment in {material.experiment.folder}."
         note += f" The queue leaves out its {counted(known, 'event')} in coded time." * bool(known)
     return replace(material, notes=[*material.notes, note])
 

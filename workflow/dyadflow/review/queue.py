@@ -38,7 +38,8 @@ def items_of(material: Material, findings: Findings, ledger: Ledger) -> dict[str
     first = {item.id: item for item in material.findings.items}
     for name, decision in ledger.decisions.items():
         if name not in items and decision.video in material.recordings:
-            items[name] = first.get(name) or _left_behind(material, decision)
+            kind = _kind(material, decision.proposal)
+            items[name] = first.get(name) or Item(decision.video, kind, decision.subject)
     return items
 
 
@@ -66,7 +67,7 @@ def _offered(
     # An experiment that has learned from this review has its outcomes among the coded events.
     outcomes = {identity(one.event) for one in decided if one.event}
     judged = Cover(event for one in decided for event in (one.proposal, one.event) if event)
-    watched = ledger.watched(video)
+    earlier, watched = Cover(coded.checks), ledger.watched(video)
     if material.skips_coded:
         watched = union([*watched, *coded.watched_spans])
 
@@ -80,21 +81,11 @@ def _offered(
         is_judged = item.proposal in (judged if is_again else earlier)
         return not (is_judged or lies_mostly_in(watched, item.proposal))
 
-    earlier = Cover(coded.checks)
     events = [*coded.events, *(item.proposal for item in found)]
     curves = () if material.mode == "mistakes" else findings.curves.get(video, ())
     near = (e for e in near_misses(curves, events) if not lies_mostly_in(coded.watched_spans, e))
-    yield from filter(
-        is_open, (Item(video, "coded", replace(e, picked=False)) for e in coded.events)
-    )
-    yield from filter(is_open, (Item(video, "near", event) for event in near))
-    yield from filter(is_open, found)
-
-
-def _left_behind(material: Material, decision: Decision) -> Item:
-    proposal = decision.proposal or decision.event or decision.was
-    assert proposal
-    return Item(decision.video, _kind(material, decision.proposal), proposal)
+    own = (Item(video, "coded", replace(event, picked=False)) for event in coded.events)
+    return filter(is_open, [*own, *(Item(video, "near", event) for event in near), *found])
 
 
 def _kind(material: Material, proposal: Event | None) -> Kind:

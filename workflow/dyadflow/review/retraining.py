@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,10 +15,11 @@ from dyadflow.launching import interrupt, launch
 from dyadflow.review.findings import Findings
 from dyadflow.review.runs import Run, results_of, runs_for
 from dyadflow.review.session import Session
+from dyadflow.viz.figures import counted
 
 PROGRESS = re.compile(r"(\d+) of (\d+) jobs done")
 DECODING = re.compile(r"flow +\d+")  # in the table of jobs
-DECODES = "Some video has to be decoded first, which takes about a sixth of its length, once."
+DECODES = "Some video has to be decoded first. That is slow, but is done only once."
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,11 @@ class Retraining:
             Thread(target=self._work, args=[runs], daemon=True).start()
 
     def stop(self) -> None:
-        self._is_stopped = True
-        if self._process:
-            interrupt(self._process)
+        with self._lock:
+            self._is_stopped = True
+            if self._process:
+                self.status = replace(self.status, text="Stopping", detail="")
+                interrupt(self._process)
 
     def _work(self, runs: Sequence[Run]) -> None:
         session, began = self._session, time.monotonic()
@@ -59,12 +63,14 @@ class Retraining:
                 launch(run.settings, results.parent.parent, None, self._heard, self._started)
             session.refresh(session.material.findings_in(results) or Findings())
             text = f"Retrained in {time.monotonic() - began:.0f} s."
-            outcome = Status("done", text, f"The new model is {_named(results / 'model.pkl')}", 1)
+            detail = f"{_left(session)} The new model is {_named(results / 'model.pkl')}"
+            outcome = Status("done", text, detail, 1)
         except DyadflowError as fault:
             outcome = Status("failed", "Retraining failed.", str(fault))
         finally:
             was_cut_short = self._is_stopped and outcome.state == "failed"
-            self._process, self.status = None, Status() if was_cut_short else outcome
+            with self._lock:
+                self._process, self.status = None, Status() if was_cut_short else outcome
 
     def _started(self, process: "Popen[str]") -> None:
         self._process = process
@@ -78,6 +84,14 @@ class Retraining:
             self.status = replace(self.status, detail=DECODES)
         elif line.startswith("Another run"):
             self.status = replace(self.status, detail=line)
+
+
+def _left(session: Session) -> str:
+    with session.lock:
+        kinds = Counter(session.items[name].kind for name in session.lessons)
+    near = kinds.pop("near", 0)
+    more = f', and {near:,} that it nearly found under "Teaches most"' * bool(near)
+    return f"It leaves {counted(kinds.total(), 'event')} to decide{more}."
 
 
 def _named(path: Path) -> Path:

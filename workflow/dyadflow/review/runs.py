@@ -10,6 +10,7 @@ from dyadflow.errors import DyadflowError
 from dyadflow.review.corrections import sheet_beside, write_corrected_clips
 from dyadflow.review.experiments import RESULTS, RETRAINED, Experiment
 from dyadflow.review.findings import Findings
+from dyadflow.review.ledger import stamp_of
 from dyadflow.review.material import Material
 from dyadflow.review.session import Session
 
@@ -30,7 +31,7 @@ def results_of(material: Material, output: Path) -> Path:
 
 def earlier_findings(material: Material, output: Path) -> Findings | None:
     """Return those of this review's last retraining, unless its input has been made anew since."""
-    if not (output.exists() and (results := results_of(material, output)).exists()):
+    if not (stamp_of(output) and (results := results_of(material, output)).exists()):
         return None
     inputs = [*material.sources, *([material.experiment.folder] if material.experiment else [])]
     files = (path / "config.yaml" if path.is_dir() else path for path in inputs)

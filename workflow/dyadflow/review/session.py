@@ -22,7 +22,7 @@ from dyadflow.review.changes import (
 )
 from dyadflow.review.corrections import write_corrected_clips
 from dyadflow.review.findings import Findings
-from dyadflow.review.items import OF_A_PERSON, Decision, Item
+from dyadflow.review.items import ADDED, OF_A_PERSON, Decision, Item
 from dyadflow.review.ledger import Ledger, read_ledger, stamp_of, write_ledger
 from dyadflow.review.material import Material
 from dyadflow.review.queue import items_of, lessons_of
@@ -74,7 +74,9 @@ class Session:
             self.findings = findings
             self.items = items_of(self.material, findings, self.ledger)
             self.lessons = lessons_of(self.items, self.ledger, self.material)
-            self.labels += sorted(self._labels() - set(self.labels))
+            own = (one.event.label for one in self.ledger.decisions.values() if one.event)
+            labels = *self.labels, *self.material.labels, *own, *sorted(findings.labels)
+            self.labels = list(dict.fromkeys(labels))
             self.edition, self.touched = self.edition + 1, {}
 
     def video(self, number: int) -> Path:
@@ -87,14 +89,6 @@ class Session:
         self.ledger = read_ledger(self.output, MediaFinder(self.material.media))
         self._stamp = stamp
         self.refresh(self.findings)
-
-    def _labels(self) -> set[str]:
-        events = [event for item in self.items.values() for event in (item.proposal, item.rival)]
-        events += [decision.event for decision in self.ledger.decisions.values()]
-        labels = {event.label for event in events if event}
-        labels |= {x for own in self.findings.curves.values() for one in own for x in one.scores}
-        labels |= {label for one in self.material.recordings.values() for label in one.labels}
-        return labels | (self.material.experiment.labels if self.material.experiment else set())
 
     def _is_prompted(self, video: Path) -> bool:
         return video in self.findings.seen or video in self.material.findings.seen
@@ -111,34 +105,27 @@ class Session:
     ) -> None:
         video, name, after = self.video(ruling.video), ruling.id, ruling.after
         item, earlier = items.get(name), ledger.decisions.get(name)
-        is_added = item.kind == "added" if item else name.startswith("added-")
+        is_added = item.kind == "added" if item else name.startswith(ADDED)
         if verdict_of(earlier) not in (ruling.before, after) or not (item or is_added):
             raise ConflictError(ELSEWHERE)
         if item and item.video != video:
             raise DyadflowError("An event cannot be moved to another video.")
         if self.material.mode == "clips" and (is_added or after == "rejected"):
             raise DyadflowError("A clip has one label, which can only be kept or changed.")
-        event = None
+        proposal, event = item.proposal if item and not is_added else None, None
         if isinstance(after, Outcome):
             labels += [label] if (label := as_label(after.label, labels)) not in labels else []
-            like = (earlier.event if earlier else None) or (item.proposal if item else None)
-            event = after.like(like, label)
-        picked, proposal = (
-            self._is_prompted(video),
-            item.proposal if item and not is_added else None,
-        )
+            event = after.like((earlier.event if earlier else None) or proposal, label)
         self._recording(video, ledger)
-        decision = (
-            earlier.revised(event, picked) if earlier else Decision(video, proposal, event, picked)
-        )
-        if decision.event or decision.was or (after and proposal):
-            ledger.decisions[name] = decision
-            if event and not item:
-                items[name] = Item(video, "added", event)
-        else:
+        undecided = Decision(video, proposal, None, picked=False)
+        decision = (earlier or undecided).revised(event, self._is_prompted(video))
+        if (after if proposal else decision.event or decision.was) is None:
             ledger.decisions.pop(name, None)
             if is_added:
                 items.pop(name, None)
+        else:
+            ledger.decisions[name] = decision
+            items.setdefault(name, Item(video, "added", decision.subject))
 
     def _watch(self, watching: Watching, ledger: Ledger) -> None:
         recording = self._recording(video := self.video(watching.video), ledger)

@@ -2,6 +2,7 @@
 
 import { about, ask } from "./api.js";
 import { announce } from "./dom.js";
+import { NEED, inTurn } from "./turns.js";
 
 const CODEC = 'video/mp4; codecs="avc1.42E01F"';
 const PIECES_AHEAD = 2;
@@ -89,6 +90,7 @@ export class Deck {
 
   /** Return the nearest piece that is needed and not yet there. */
   #missing() {
+    if (!this.#buffer || this.fault) return null;
     const { piece, seconds } = this.shown;
     const { buffered } = this.#buffer;
     const first = Math.floor(this.time / piece);
@@ -106,22 +108,34 @@ export class Deck {
     return null;
   }
 
+  #need() {
+    const isAtPlayhead = this.#missing() === Math.floor(this.time / this.shown?.piece);
+    if (this.element.classList.contains("shown")) return isAtPlayhead ? NEED.now : NEED.playing;
+    return isAtPlayhead ? NEED.next : NEED.later;
+  }
+
   async #fill() {
-    const buffer = this.#buffer;
-    const number = buffer && !this.#isFilling && !this.fault ? this.#missing() : null;
-    if (number === null) return;
+    if (this.#isFilling || this.#missing() === null) return;
     this.#isFilling = true;
+    await inTurn(
+      () => this.#need(),
+      () => this.#fetchPiece(),
+    );
+    this.#isFilling = false;
+    this.#fill();
+  }
+
+  async #fetchPiece() {
+    const [buffer, number] = [this.#buffer, this.#missing()];
+    if (number === null) return;
     try {
       const content = await (await ask(`videos/${this.video}/pieces/${number}`)).arrayBuffer();
-      if (buffer === this.#buffer) {
-        buffer.timestampOffset = number * this.shown.piece;
-        buffer.appendBuffer(content);
-        await once(buffer, "updateend");
-      }
+      if (buffer !== this.#buffer) return; // another video has been cued meanwhile
+      buffer.timestampOffset = number * this.shown.piece;
+      buffer.appendBuffer(content);
+      await once(buffer, "updateend");
     } catch (fault) {
       if (buffer === this.#buffer) this.#fail(fault.message);
     }
-    this.#isFilling = false;
-    this.#fill();
   }
 }

@@ -96,12 +96,14 @@ const KEYS = [
     pageup: () => openRecording(player.video - 1),
     pagedown: () => openRecording(player.video + 1),
   },
+  { shown: ["C"], text: "close-up", c: () => $("#close-up").click() },
   { shown: ["T"], text: "tracks", when: hasTracks, t: () => $("#tracks").click() },
   {
     shown: ["Z"],
     text: "undo, with Shift redo",
     z: (shift) => decide.revisit(shift ? redo() : undo()),
   },
+  { shown: ["H"], text: "hide these", h: () => $("#keys").toggleAttribute("hidden") },
 ];
 
 function press(event, keys) {
@@ -124,10 +126,7 @@ export function startKeys() {
   const keys = KEYS.filter(({ when }) => !when || when());
   const caps = (shown) => shown.map((key) => (key === "…" ? "… " : element("kbd", {}, key)));
   const hints = keys.map(({ shown, text }) => element("span", {}, ...caps(shown), ` ${text}`));
-  $("#keys").replaceChildren(
-    ...hints,
-    canTrim() ? "Drag an event's ends, or along a lane to add" : "",
-  );
+  $("#keys").replaceChildren(...hints, canTrim() ? "Drag ends, or along a lane" : "");
   addEventListener("keydown", (event) => press(event, keys));
   // A control that was used with the mouse gives the keys back.
   addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());

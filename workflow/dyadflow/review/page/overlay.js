@@ -7,7 +7,9 @@ import { colourOf, eventOf, itemsIn } from "./items.js";
 import { player } from "./player.js";
 import { isQueued, selection, upcoming } from "./selection.js";
 import { store } from "./store.js";
+import { clamp } from "./times.js";
 
+const CLOSE_UP = 0.9; // of the stage, which a box then fills
 const KEPT = 6; // explanations
 const explanations = new Map();
 let others = [];
@@ -48,11 +50,7 @@ function draw() {
   const groups = explanation?.groups.filter(({ span }) => span[0] <= time && time < span[1]) ?? [];
   showCredit(isExplained, explanation, groups);
   if (!shown) return;
-  const zoom = Math.min(width / shown.width, height / shown.height);
-  const place = ([x, y]) => [
-    (width - zoom * shown.width) / 2 + zoom * x,
-    (height - zoom * shown.height) / 2 + zoom * y,
-  ];
+  const { zoom, place } = fit(width, height, $("#close-up").checked && item?.proposal.box);
   if (isExplained) groups.toReversed().forEach((group) => drawTracks(pen, place, group, time));
 
   const isNow = ({ start, end }) => start - 0.02 <= time && time <= Math.max(end, start + 0.2);
@@ -70,6 +68,27 @@ function draw() {
     if (isNow(event))
       tags.set(`${box}`, drawTag(pen, event.label || "new event", tags.get(`${box}`) ?? x, y));
   }
+}
+
+/** Fill the stage with the frame, or with a box of it, and return where its pixels then lie. */
+function fit(width, height, box) {
+  const { shown } = player;
+  const usual = Math.min(width / shown.width, height / shown.height);
+  const zoom = box ? Math.max(CLOSE_UP * Math.min(width / box[2], height / box[3]), usual) : usual;
+  const middle = [shown.width / 2, shown.height / 2];
+  const centre = [width, height].map((side, axis) => {
+    const room = Math.max(middle[axis] - side / zoom / 2, 0);
+    return box
+      ? clamp(box[axis] + box[axis + 2] / 2, middle[axis] - room, middle[axis] + room)
+      : middle[axis];
+  });
+  const place = ([x, y]) => [
+    width / 2 + zoom * (x - centre[0]),
+    height / 2 + zoom * (y - centre[1]),
+  ];
+  const shift = middle.map((value, axis) => `${zoom * (value - centre[axis])}px`);
+  $("video.shown").style.transform = `translate(${shift}) scale(${zoom / usual})`;
+  return { zoom, place };
 }
 
 function drawTag(pen, text, x, y) {
@@ -137,5 +156,6 @@ export function startOverlay() {
   });
   on("selection queue video coding", redraw);
   for (const listener of [fetchTracks, redraw]) $("#tracks").addEventListener("change", listener);
+  $("#close-up").addEventListener("change", redraw);
   new ResizeObserver(redraw).observe($("#overlay"));
 }

@@ -4,8 +4,10 @@ import { about, ask } from "./api.js";
 import { Deck, needsPieces } from "./deck.js";
 import { announce, on } from "./dom.js";
 import { clamp, rounded } from "./times.js";
+import { NEED, inTurn } from "./turns.js";
 
 let [front, back] = [...document.querySelectorAll("video")].map((element) => new Deck(element));
+let expected = [];
 
 export const player = {
   loop: null, // the [start, end] that repeats
@@ -46,7 +48,13 @@ export const player = {
   /** Get ready for these [video, time] pairs, of which the first is likely to come next. */
   expect([next, ...later]) {
     if (next) back.cue(...next);
-    later.reduce((line, one) => line.then(() => warm(...one)), Promise.resolve()).catch(() => {});
+    expected = later;
+    later.forEach((one) =>
+      inTurn(
+        () => NEED.later,
+        () => expected.includes(one) && warm(...one),
+      ).catch(() => {}),
+    );
   },
 
   set(settings) {
@@ -96,7 +104,9 @@ function tick() {
       player.set({});
     }
   } else if (player.isPlaying && isAtEnd()) player.set({ isPlaying: false });
-  announce("frame");
+  announce("frame", {
+    isLoading: front.video !== null && !front.fault && front.element.readyState < 2,
+  });
 }
 
 on("deck", (deck) => {

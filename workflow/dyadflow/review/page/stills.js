@@ -1,6 +1,7 @@
-// Thumbnails, fetched one at a time so that they never hold up a decision or the video.
+// The thumbnails of the rows in view.
 
 import { ask } from "./api.js";
+import { NEED, inTurn } from "./turns.js";
 
 const KEPT = 2000;
 const addresses = new Map();
@@ -16,9 +17,8 @@ export async function fillStills() {
   if (isFetching || !empty.length) return;
   isFetching = true;
   const { item } = empty[0].dataset;
-  const picture = await ask(`items/${item}/still`)
-    .then((response) => response.blob())
-    .catch(() => null);
+  const fetchStill = async () => (await ask(`items/${item}/still`)).blob();
+  const picture = await inTurn(() => NEED.thumbnail, fetchStill).catch(() => null);
   addresses.set(item, picture && URL.createObjectURL(picture));
   for (const old of [...addresses.keys()].slice(0, -KEPT)) {
     URL.revokeObjectURL(addresses.get(old));
