@@ -57,10 +57,10 @@ def runs_for(session: Session) -> list[Run]:
         (home / Path(one).expanduser()).resolve() == session.output.resolve() for one in sources
     ]
     sources = [one for one, own in zip(sources, is_own, strict=True) if not own]
-    if not (sources or settings.get("videos") or any(map(session.ledger.watched, session.videos))):
+    if not (sources or any(map(session.ledger.watched, session.videos))):
         raise DyadflowError(
             "A model also has to see where nothing happens. Mark a stretch as watched, or start "
-            "the review with --experiment FOLDER to build on that experiment's coding."
+            "the review with --experiment FOLDER to build on an experiment on coded recordings."
         )
     settings["recordings"] = [*sources, output]
     settings["media"] = [*settings.get("media", ()), *(str(x.absolute()) for x in material.media)]

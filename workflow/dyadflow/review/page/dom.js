@@ -10,7 +10,7 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-export const quiet = (text) => element("span", { className: "quiet" }, text);
+export const quiet = (text) => element("span", { className: "quiet" }, ` ${text}`);
 
 export function button(key, content, onclick, properties = {}) {
   const hint = key && [element("kbd", {}, key), " "];

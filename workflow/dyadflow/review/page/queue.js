@@ -51,7 +51,7 @@ function row(item, place, unsaved) {
     element(
       "div",
       { className: "about" },
-      element("p", {}, ...named(label), aside && quiet(` · ${aside}`)),
+      element("p", {}, ...named(label), aside && quiet(`· ${aside}`)),
       element("p", { className: "quiet" }, name),
       element("p", { className: "quiet" }, `${clock(start)} for ${(end - start).toFixed(1)} s`),
     ),
