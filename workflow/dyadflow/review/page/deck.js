@@ -6,6 +6,7 @@ import { NEED, inTurn } from "./turns.js";
 
 const CODEC = 'video/mp4; codecs="avc1.42E01F"';
 const PIECES_AHEAD = 2;
+const SOON = 1.5; // seconds until a piece is played
 const refused = new Set(); // videos that this browser turned out not to play
 
 export const needsPieces = (video, shown) => !shown.is_playable || refused.has(video);
@@ -19,6 +20,7 @@ export class Deck {
   #buffer = null;
   #wanted = 0; // the time to go to, once the video has opened
   #isOpen = false;
+  #isPutOff = false;
   #isFilling = false;
 
   constructor(element) {
@@ -28,18 +30,22 @@ export class Deck {
       this.#isOpen = true;
       this.seek(this.#wanted);
     });
+    element.addEventListener("seeked", () => this.#isPutOff && this.seek(this.#wanted));
     element.addEventListener("timeupdate", () => this.#fill());
     element.addEventListener("error", () => this.#recover());
   }
 
   get time() {
-    return this.#isOpen ? this.element.currentTime : this.#wanted;
+    return this.#isOpen && !this.#isPutOff ? this.element.currentTime : this.#wanted;
   }
 
   seek(time) {
+    const { element } = this;
     this.#wanted = time;
-    if (this.#isOpen && Math.abs(this.element.currentTime - time) > 1e-4)
-      this.element.currentTime = time;
+    // Chromium may hang for good when one seek in a file cuts another short.
+    this.#isPutOff = element.seeking && !this.#buffer;
+    const isThere = Math.abs(element.currentTime - time) < 1e-4;
+    if (this.#isOpen && !this.#isPutOff && !isThere) element.currentTime = time;
     this.#fill();
   }
 
@@ -109,9 +115,9 @@ export class Deck {
   }
 
   #need() {
-    const isAtPlayhead = this.#missing() === Math.floor(this.time / this.shown?.piece);
-    if (this.element.classList.contains("shown")) return isAtPlayhead ? NEED.now : NEED.playing;
-    return isAtPlayhead ? NEED.next : NEED.later;
+    const wait = (this.#missing() * this.shown?.piece - this.time) / this.element.playbackRate;
+    if (!this.element.classList.contains("shown")) return wait > 0 ? NEED.later : NEED.next;
+    return wait > SOON ? NEED.later : wait > 0 ? NEED.playing : NEED.now;
   }
 
   async #fill() {
