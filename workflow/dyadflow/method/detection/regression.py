@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dyadflow.core.arrays import Floats, Ints
+from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.method.detection.ridge import DualRidge
 from dyadflow.method.detection.rows import NO_PART, Rows
 from dyadflow.method.detection.windows import Linear, Windows
 
+PICKED = NO_PART - 1  # the part of reviewed samples, which the learning curve leaves out
 INSIDE = 0.5  # of a step, or more, makes it a true one when scores are judged
 
 
@@ -21,13 +22,13 @@ class Regression(NamedTuple):
 
 
 def regress(
-    rows: Rows, chosen: Ints, targets: Floats, windows: Windows, penalty: float
+    rows: Rows, chosen: Ints, targets: Floats, known: Mask, windows: Windows, penalty: float
 ) -> Regression:
-    """Fit the `chosen` rows to their `targets`, and score every row."""
+    """Fit the `chosen` rows to those of their `targets` that are `known`, and score every row."""
     ridge = DualRidge(_gathered(rows, chosen, windows), len(chosen), penalty)
     parts = np.unique(rows.part[rows.part != NO_PART]).tolist()
-    fits = {one: ridge.without(rows.part[chosen] == one, targets) for one in parts}
-    fits[NO_PART] = ridge.without(np.zeros(len(chosen), bool), targets)
+    fits = {one: ridge.of_known(rows.part[chosen] == one, targets, known) for one in parts}
+    fits[NO_PART] = ridge.of_known(np.zeros(len(chosen), bool), targets, known)
     split = (np.split(whole, len(fits)) for whole in ridge.primal(np.hstack(list(fits.values()))))
     models = dict(zip(fits, map(Linear, *split), strict=True))
     held_out = np.zeros((len(rows.part), targets.shape[1]), np.float32)
@@ -68,7 +69,7 @@ def learning_curve(
 
     `ridges` have the same samples, and each comes with its weight.
     """
-    parts, tested = np.unique(part[part != NO_PART]), part != NO_PART
+    parts, tested = np.unique(part[part > NO_PART]), part > NO_PART
     if len(parts) < 2 or not (targets[tested] >= INSIDE).any():
         return
     for count in sorted({min(2**power, len(parts) - 1) for power in range(len(parts))}):

@@ -28,6 +28,13 @@ class DualRidge:
         whole, columns = self._inverse @ targets, self._inverse[:, left_out]
         return np.asarray(whole - columns @ np.linalg.solve(columns[left_out], whole[left_out]))
 
+    def of_known(self, left_out: Mask, targets: Floats, known: Mask) -> Floats:
+        """Return the same, where each label also leaves out the samples that say nothing of it."""
+        if known.all():
+            return self.without(left_out, targets)
+        columns = zip(known.T, targets.T, strict=True)
+        return np.column_stack([self.without(left_out | ~own, target) for own, target in columns])
+
     def of_only(self, kept: Mask, targets: Floats) -> Floats:
         """Return the same for a few samples, for which that is quicker."""
         coefficients = np.zeros(targets.shape)

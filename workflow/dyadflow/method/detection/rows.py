@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from dyadflow.core.arrays import Floats, Ints
-from dyadflow.core.spans import intersection, union
-from dyadflow.method.detection.targets import Tape
+from dyadflow.core.spans import Spans, difference, intersection, union
+from dyadflow.method.detection.targets import Tape, steps_in
 from dyadflow.method.detection.windows import Described, Near, windows_of
 
 LEAST_GROUPS = 2  # with fewer, the inner folds are blocks of time
@@ -24,9 +24,12 @@ class Rows:
         self._slices = [[slice(*next(edges)) for _ in tape.lanes] for tape in tapes]
         self.is_still = np.concatenate([lane.tracks == 0 for lane in lanes])
         self.is_clip = np.concatenate([[t.is_clip] * len(lane) for t in tapes for lane in t.lanes])
+        self.is_picked = np.concatenate(
+            [steps_in(lane, t.partly + t.picked) for t in tapes for lane in t.lanes]
+        )
         self.seconds = np.concatenate([np.diff(lane.edges) for lane in lanes])
         self.part = np.concatenate(list(_parts(tapes, parts)))
-        self.watched_seconds = sum(_watched(tape) for tape in tapes if not tape.is_clip)
+        self.watched_seconds = sum(_watched(t, t.partly + t.picked) for t in tapes if not t.is_clip)
 
     def windows(
         self, rows: Ints, describe: Callable[[Near], Described]
@@ -77,6 +80,7 @@ def _parts(tapes: Sequence[Tape], count: int) -> Iterator[Ints]:
         before += _watched(tape)
 
 
-def _watched(tape: Tape) -> float:
+def _watched(tape: Tape, but: Spans = ()) -> float:
     span = min(one.edges[0] for one in tape.lanes), max(one.edges[-1] for one in tape.lanes)
-    return sum(end - start for start, end in intersection(tape.watched, [span]))
+    watched = difference(tape.watched, union(but))
+    return sum(end - start for start, end in intersection(watched, [span]))

@@ -1,6 +1,6 @@
 """What the coded events of some footage say of each step of its lanes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from dyadflow.core.arrays import Floats, Mask
 from dyadflow.core.events import Event
+from dyadflow.core.reviews import span_of
 from dyadflow.core.spans import Spans, within
 from dyadflow.method.detection.lanes import RATE, Lane, Step
 
@@ -27,6 +28,11 @@ class Tape:
     group: str
     is_clip: bool = False
     """A clip is an example of its label, and says nothing of those that no clip has."""
+    partly: Spans = ()
+    """Watched time in which a label is known only where it was checked."""
+    checks: Sequence[Event] = ()
+    picked: Spans = ()
+    """Other watched time that a model led to, and that no stated figure may rest on."""
 
     @cached_property
     def lanes(self) -> list[Lane]:
@@ -53,7 +59,7 @@ def targets_of(tape: Tape, columns: Mapping[str, int], scores: Sequence[Floats] 
     """An event that may be in several lanes is shared, until `scores` tell the likeliest."""
     targets = Targets(
         [np.zeros((len(lane), len(columns)), np.float32) for lane in tape.lanes],
-        [_is_watched(lane, tape.watched) for lane in tape.lanes],
+        [steps_in(lane, tape.watched) for lane in tape.lanes],
     )
     for event in tape.seen_events:
         margin = max(SHORTEST - (event.end - event.start), 0) / 2
@@ -73,6 +79,17 @@ def targets_of(tape: Tape, columns: Mapping[str, int], scores: Sequence[Floats] 
     return targets
 
 
+def known_in(tape: Tape, columns: Mapping[str, int]) -> Iterator[Mask]:
+    """Yield for each lane (steps, labels): whether anyone has looked for the label there."""
+    for lane in tape.lanes:
+        known = np.repeat(~steps_in(lane, tape.partly)[:, None], len(columns), axis=1)
+        for check in (one for one in tape.checks if one.label in columns):
+            steps, shares = lane.covered(*span_of(check))
+            if not (check.box and (box := lane.box_of(steps)) and not box.overlaps(check.box)):
+                known[steps, columns[check.label]] |= shares > 0.5
+        yield known
+
+
 def _holders(event: Event, lanes: Sequence[Lane]) -> list[int]:
     """Return the lanes in which the event may happen, the busiest first."""
     tracks = {}
@@ -85,9 +102,9 @@ def _holders(event: Event, lanes: Sequence[Lane]) -> list[int]:
     return busiest[:1] + [n for n in busiest[1:] if tracks[n] > LEAST_SHARE * tracks[busiest[0]]]
 
 
-def _is_watched(lane: Lane, watched: Spans) -> Mask:
+def steps_in(lane: Lane, spans: Spans) -> Mask:
     share = np.zeros(len(lane))
-    for span in watched:
+    for span in spans:
         steps, shares = lane.covered(*span)
         share[steps] += shares
     return np.asarray(share > 0.5)

@@ -7,6 +7,7 @@ with the steps that it got most wrong, and with each event in the lane that suit
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -15,10 +16,15 @@ from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.core.matching import MatchCounts
 from dyadflow.method.detection.decoding import smoothed
 from dyadflow.method.detection.detector import Detector, Scored, WindowProbe, mixed
-from dyadflow.method.detection.regression import learning_curve, mean_average_precision, regress
+from dyadflow.method.detection.regression import (
+    PICKED,
+    learning_curve,
+    mean_average_precision,
+    regress,
+)
 from dyadflow.method.detection.rows import Rows
 from dyadflow.method.detection.rules import Trial, above, calibrated, counts_in, usual_rule
-from dyadflow.method.detection.targets import Tape, Targets, targets_of
+from dyadflow.method.detection.targets import Tape, Targets, known_in, targets_of
 from dyadflow.method.detection.windows import CodeWindows, EmbeddingWindows, Linear
 from dyadflow.method.network.scaling import Scaling
 from dyadflow.method.sampling import balanced_subsample
@@ -48,8 +54,10 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
     rows, columns = Rows(tapes, parameters.model.inner_folds), {x: n for n, x in enumerate(labels)}
     targets = [targets_of(tape, columns, None) for tape in tapes]
     is_watched = np.concatenate([mask for one in targets for mask in one.is_watched])
+    known = np.vstack([own for tape in tapes for own in known_in(tape, columns)])
+    is_watched &= known.any(axis=1)
     shares = _shares(rows, targets, labels)
-    fit = _fit(rows, shares, _kinds(shares, rows.is_still, is_watched), codes, parameters)
+    fit = _fit(rows, shares, known, _kinds(shares, rows.is_still, is_watched), codes, parameters)
 
     most = parameters.model.max_samples
     if is_watched.sum() > 3 * most or any(one.is_ambiguous for one in targets):
@@ -58,10 +66,10 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
         shares = _shares(rows, targets, labels)
         kinds = _kinds(shares, rows.is_still, is_watched)
         if is_watched.sum() > 3 * most:
-            errors = np.where(is_watched, (fit.held_out - shares).max(axis=1), -np.inf)
+            errors = np.where(is_watched, ((fit.held_out - shares) * known).max(axis=1), -np.inf)
             hard, count = np.argsort(-errors)[: int(2 * HARD_SHARE * most)], kinds.max() + 1
             kinds[hard] = count + np.arange(len(hard)) % max(round(HARD_SHARE * count), 1)
-        fit = _fit(rows, shares, kinds, codes, parameters)
+        fit = _fit(rows, shares, known, kinds, codes, parameters)
 
     by_lane = rows.by_lane(fit.held_out)
     trials = [
@@ -75,7 +83,7 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
         # Where the other parts have no example of the label, a part's scores say nothing.
         parts = np.unique(rows.part[is_watched & (shares[:, column] >= INSIDE)])
         filtered = np.vstack([smoothed(one[:, column]) for own in by_lane for one in own])
-        tested = is_watched & ~rows.is_clip
+        tested = is_watched & known[:, column] & ~rows.is_clip
         if len(parts) > 1:
             rule = calibrated(rule, filtered[tested], shares[tested, column])
         else:
@@ -108,19 +116,22 @@ def _kinds(shares: Floats, is_still: Mask, is_watched: Mask) -> Ints:
     return np.where(is_watched, kinds, -1)
 
 
-def _fit(rows: Rows, shares: Floats, kinds: Ints, codes: int, parameters: VideoParameters) -> Fit:
+def _fit(
+    rows: Rows, shares: Floats, known: Mask, kinds: Ints, codes: int, parameters: VideoParameters
+) -> Fit:
     candidates, network = np.flatnonzero(kinds >= 0), parameters.network
     most = min(parameters.model.max_samples, max(len(candidates) // 2, LEAST_SAMPLES))
     chosen = candidates[balanced_subsample(kinds[candidates], most)]
     (penalty, *_), targets = parameters.model.penalty, shares[chosen]
-    tracked = regress(rows, chosen, targets, CodeWindows(codes, parameters.codes.power), penalty)
+    on = partial(regress, rows, chosen, targets, known[chosen])
+    tracked = on(CodeWindows(codes, parameters.codes.power), penalty)
     held_out, ridges, probe = tracked.held_out, [(1.0, tracked.ridge)], None
 
     if network.model and len(moving := chosen[~rows.is_still[chosen]]):
         embeddings = [one for _, one in rows.windows(moving, lambda near: near[0].embedding)]
         windows = EmbeddingWindows(Scaling.of(np.array(embeddings)))
-        seen = regress(rows, chosen, targets, windows, network.penalty)
-        tested = candidates[~rows.is_clip[candidates]]
+        seen = on(windows, network.penalty)
+        tested = candidates[(known.all(axis=1) & ~rows.is_clip)[candidates]]
         if weight := _weight(shares[tested], held_out[tested], seen.held_out[tested], network):
             held_out = mixed(held_out, seen.held_out, weight)
             probe = WindowProbe(windows, seen.linear, weight)
@@ -129,7 +140,9 @@ def _fit(rows: Rows, shares: Floats, kinds: Ints, codes: int, parameters: VideoP
     # Each sample stands for the time of all rows of its kind.
     sampled = np.bincount(kinds[chosen], minlength=kinds.max() + 1).clip(1)
     seconds = (np.bincount(kinds[candidates]) / sampled)[kinds[chosen]] * rows.seconds[chosen]
-    curve = learning_curve(ridges, targets, rows.part[chosen], seconds)
+    curve = learning_curve(
+        ridges, targets, np.where(rows.is_picked, PICKED, rows.part)[chosen], seconds
+    )
     in_seconds = [(share * rows.watched_seconds, precision) for share, precision in curve]
     return Fit(tracked.linear, probe, held_out, in_seconds)
 

@@ -108,7 +108,9 @@ def train_on_recordings(
                 partial(steps, block, start, end),
                 block.recording.group or block.recording.key,
             )
-            tapes.append(Tape(own, block.recording.events, watched, group, block.is_clip))
+            coded = block.recording
+            review = coded.partly, coded.checks, coded.picked
+            tapes.append(Tape(own, coded.events, watched, group, block.is_clip, *review))
             rates += read_rates(codes, block.chunks, start, end)
     dictionaries = read_dictionaries(dictionary)
     detector = train_detector(tapes, SliceEncoder.of(dictionaries, parameters).size, parameters)
