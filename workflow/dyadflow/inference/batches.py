@@ -109,6 +109,7 @@ def recording_of(video: Footage, scan: Scan, labels: Iterable[str], reached: flo
         ethogram=frozenset(labels),
         watched=tuple(between_gaps(scan.gaps, excerpt.start, end)),
         duration=end if end < excerpt.end else max(declared, end) if declared else None,
+        curves=scan.curves,
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.arrays import Image
 from dyadflow.core.chunks import Segment, Slices, Watch, chunks_of, joined_watch
+from dyadflow.core.curves import Curves
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import Excerpt, Footage, Gap, joined_gaps
 from dyadflow.core.features import Dictionary, Viewed
@@ -112,7 +113,8 @@ class RecordingModel(Scanner):
             if event.label not in (rules.background or ())
             and event.end - event.start >= (rules.min_duration or 0)
         ]
-        return Scan(events, joined_gaps(sorted([*watched().gaps, *slow])), "")
+        curves = (Curves.sampled(self.labels, *self.detector.curves(lanes)),) if lanes else ()
+        return Scan(events, joined_gaps(sorted([*watched().gaps, *slow])), "", curves)
 
     def score(
         self, views: Iterable[Slices], start: float, end: Callable[[], float]

@@ -86,7 +86,7 @@ class Scanner(ABC):
         too few frames. Without it, a warning lists them. Another warning tells if most of the
         motion is beyond the model.
         """
-        events, gaps, note = self.watch(Path(video), excerpt, rules, on_progress)
+        events, gaps, note, _ = self.watch(Path(video), excerpt, rules, on_progress)
         if note:
             warn(note, stacklevel=2)
         if on_gap:

@@ -17,6 +17,7 @@ from loky import cpu_count
 from dyadflow.config.parameters import FrameParameters
 from dyadflow.core.arrays import Image, Timed
 from dyadflow.core.chunks import Segment
+from dyadflow.core.curves import Curves
 from dyadflow.core.events import Event, EventRules, merge_events
 from dyadflow.core.excerpts import Box, Excerpt, Footage, Gap, joined_gaps
 from dyadflow.core.features import Detail, within, working_size
@@ -69,6 +70,7 @@ class Scan(NamedTuple):
     """The stretches that could not be watched."""
     note: str
     """Says so if most of the motion is beyond the model."""
+    curves: tuple[Curves, ...] = ()
 
 
 def scan(
