@@ -133,7 +133,7 @@ class Videos(Source):
         if self._config.protocol != "split":  # there the sheet itself says what is kept apart
             clips = grouped_by_recording(clips, blocks=self._config.folds)
         self.samples, self.cached_files = clips, cached_files
-        self.listing = [clip.path for clip in clips]
+        self.listing = [(clip.path, clip.was) for clip in clips]
 
     def checks(self) -> list[str]:
         return [self._versions["check"].path(key) for key in self._by_key]
