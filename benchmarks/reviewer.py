@@ -65,8 +65,10 @@ class Footage:
         self._encoder = SliceEncoder.of(self._words, self._parameters)
         self._slices, self._watches = {}, {}
         for path, own in chunks.items():
-            self._slices[path] = [view for f in own for view in slices_in(f, self._encoder, ALWAYS)]
-            self._watches[path] = [read_watch(file, DESCRIPTORS) for file in own]
+            self._slices[path] = [
+                view for f in own for view in slices_in(f, None, self._encoder, ALWAYS)
+            ]
+            self._watches[path] = joined_watch([read_watch(file, DESCRIPTORS) for file in own])
         self._models: dict[tuple[Recording, ...], RecordingModel] = {}
 
     def trained(self, recordings: Sequence[Recording]) -> RecordingModel:
@@ -83,7 +85,7 @@ class Footage:
         return Recording(one.path, events=tuple(scan.events), curves=scan.curves)
 
     def _tape(self, one: Recording) -> Tape:
-        watched, end = one.watched_spans, joined_watch(self._watches[one.path]).reached
+        watched, end = one.watched_spans, self._watches[one.path].reached
         views = [
             v
             for v in self._slices[one.path]

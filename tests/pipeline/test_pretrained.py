@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 
 import dyadflow
+from dyadflow.core.events import Event
+from dyadflow.core.excerpts import Footage
 from dyadflow.io.video.frames import write_video
+from dyadflow.review.tracks import tracks_of
 from networks import write_network
 from runs import command, snakemake, table, with_modules
 from scenes import patch_frames, texture
@@ -211,3 +214,6 @@ def test_recordings_are_learned_and_scanned_alike_by_the_workflow_and_the_comman
     cached, direct = (tmp_path / name for name in ("results/coded/scanned.csv", "found.csv"))
     assert events_in(cached) == [(1, "green"), (3, "red")]
     assert [row["score"] for row in table(direct)] == [row["score"] for row in table(cached)]
+    model, new = tmp_path / "results/coded/model.pkl", Footage(tmp_path / "new.mp4")
+    red, green = (tracks_of(model, new, Event(12, 16, label))["network"] for label in TINTS)
+    assert red > max(green, 0)  # as the review shows it

@@ -15,6 +15,7 @@ from dyadflow.core.spans import Span
 from dyadflow.errors import DyadflowError
 from dyadflow.inference.chunks import ChunkReader
 from dyadflow.inference.models import load
+from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.recordings import RecordingModel
 from dyadflow.inference.videos import VideoModel
 from dyadflow.io.video.frames import field_of_view
@@ -53,6 +54,7 @@ def _of_clip(trained: VideoModel, clip: Footage) -> dict[str, Any]:
         "label": explained.label,
         "note": note,
         "groups": list(_drawn(groups, field_of_view(*clip))),
+        "network": explained.network_credit,
     }
 
 
@@ -72,10 +74,15 @@ def _of_event(trained: RecordingModel, video: Footage, event: Event) -> dict[str
     )
     views = [(segment, extract(viewed, trained.parameters)) for segment, viewed in reader]
     encoder, column = trained.encoder, trained.labels.index(event.label)
+    probe, seen = trained.detector.probe, {}
+    if probe and (network := trained.network):
+        glimpses = GlimpseReader(video, trained.parameters.trajectories, network.takes)
+        seen = {segment: network.embed(glimpses(segment)) for segment, _ in views}
 
     def coded(segment: Segment, view: Extraction, without: int | None = None) -> Slices:
         kept = view.descriptors[view.descriptors.cluster != without]
-        return encoder.slices(kept, segment, np.array(view.times))
+        slices = encoder.slices(kept, segment, np.array(view.times))
+        return slices._replace(embedding=seen.get(segment))
 
     def log_odds(slices: Sequence[Slices]) -> float:
         lanes = trained.score(slices, first, lambda: reader.watch.reached)
@@ -90,11 +97,16 @@ def _of_event(trained: RecordingModel, video: Footage, event: Event) -> dict[str
             for cluster in np.unique(view.descriptors.cluster).tolist():
                 rest = [*whole[:index], coded(segment, view, cluster), *whole[index + 1 :]]
                 groups.append(Group(view, cluster, with_all - log_odds(rest), segment[:2]))
+    of_network = None
+    if probe and views:  # it loses its say if it is shown only the usual
+        usual = probe.windows.scaling.mean[None]
+        of_network = with_all - log_odds([one._replace(embedding=usual) for one in whole])
     note = f"Only the first {LONGEST:.0f} s are drawn." if end < event.end else ""
     return {
         "label": event.label,
         "note": note,
         "groups": list(_drawn(groups, field_of_view(*video))),
+        "network": of_network,
     }
 
 

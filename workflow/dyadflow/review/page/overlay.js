@@ -10,6 +10,7 @@ import { store } from "./store.js";
 import { clamp } from "./times.js";
 
 const CLOSE_UP = 0.9; // of the stage, which a box then fills
+const WHITE = [255, 255, 255];
 const KEPT = 6; // explanations
 const explanations = new Map();
 let others = [];
@@ -131,12 +132,10 @@ function showCredit(isExplained, explanation, groups) {
   const text = explanation
     ? `${explanation.note} ${explanation.groups.length || !explanation.note ? heading : ""}`
     : "Tracking…";
-  const credits = groups
-    .slice(0, 6)
-    .map(({ credit, colour }) => [
-      `${credit < 0 ? "−" : "+"}${Math.abs(credit).toFixed(1)}`,
-      colour,
-    ]);
+  const signed = (credit) => `${credit < 0 ? "−" : "+"}${Math.abs(credit).toFixed(1)}`;
+  const credits = groups.slice(0, 6).map(({ credit, colour }) => [signed(credit), colour]);
+  if (Number.isFinite(explanation?.network))
+    credits.push([`network ${signed(explanation.network)}`, WHITE]);
   if (line.dataset.told === `${text}${credits}`) return;
   line.dataset.told = `${text}${credits}`;
   line.replaceChildren(
