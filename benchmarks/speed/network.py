@@ -1,5 +1,6 @@
 """preset=pretrained, with the network at work in every scan"""
 
+from benchmarks.long_recordings import PERIOD, write_looped
 from benchmarks.speed import synthetic
 from benchmarks.speed.baselines import decoding
 from benchmarks.speed.timing import Bench, show
@@ -8,6 +9,11 @@ PRESET, SIZES = "preset=pretrained", {"720x480": (720, 480), "720p": (1280, 720)
 
 
 def measure(bench: Bench) -> None:
+    on_clips(bench)
+    on_recordings(bench)
+
+
+def on_clips(bench: Bench) -> None:
     smaller = None
     for scenes in 2, 20:
         clips = synthetic.clips(bench.folder / (at := f"network{scenes}") / "clips", scenes)
@@ -22,9 +28,16 @@ def measure(bench: Bench) -> None:
         cost = bench.dyadflow("predict", model, *some)
         show(f"predict, {len(some)} of them", cost, decoding(some), "decoding")
 
-    for kind, model in synthetic.models_of_colour(bench, PRESET).items():
-        for name, seconds in ("720x480", 30), ("720x480", 300), ("720p", 120):
-            video = synthetic.recording(bench.folder / "long.mp4", seconds, SIZES[name])
+
+def on_recordings(bench: Bench) -> None:
+    models = synthetic.models_of_colour(bench, PRESET)
+    periods = {
+        name: synthetic.recording(bench.folder / f"{name}.mp4", PERIOD, size)
+        for name, size in SIZES.items()
+    }
+    for name, seconds in ("720x480", 60), ("720x480", 300), ("720p", 120):
+        write_looped(periods[name], video := bench.folder / "long.mp4", seconds // PERIOD)
+        for kind, model in models.items():
             cost = bench.dyadflow("scan", model, video)
             print(f"scan by a model of {kind}: {seconds / cost.wall:.1f} times real time")
             show(f"  {seconds} s of {name}", cost, decoding([video]), "decoding")

@@ -15,7 +15,7 @@ from dyadflow.errors import DyadflowError
 from dyadflow.inference.network import Network
 from dyadflow.inference.pictures import GREY, GlimpseReader, glimpse_of_clip
 from dyadflow.io.networks import find_network
-from dyadflow.io.video.frames import write_video
+from dyadflow.io.video.frames import read_timed_frames, write_video
 from networks import KINDS, torch, transformers, write_network
 from scenes import texture
 
@@ -149,3 +149,11 @@ def test_glimpses_show_their_times_after_a_jump_either_way_and_in_a_crop(clock):
     for start in 4, 4, 8, 48, 12, 56:
         seen = np.vstack(glimpses(Segment(start, start + 4, Box(32, 0, 32, 64))))
         assert seconds_in(seen) == pytest.approx(start + np.arange(8) / 2, abs=0.8)
+
+
+def test_overheard_frames_give_the_same_glimpses_and_old_ones_are_read_again(clock):
+    alone, beside = (GlimpseReader(Footage(clock), FrameParameters(), TAKES) for _ in range(2))
+    list(read_timed_frames(clock, 32, 1, on_frame=beside.overhear))
+    for start in 52, 8:
+        view = Segment(start, start + 4, Box(0, 0, 64, 64))
+        assert np.array_equal(beside(view), alone(view))

@@ -12,6 +12,7 @@ from dyadflow.core.chunks import SEGMENT, Chunk, Segment, Watch
 from dyadflow.core.excerpts import Box, Footage, Gap, joined_gaps
 from dyadflow.core.features import Detail, Viewed, within, working_size
 from dyadflow.errors import DamagedError, NoFramesError
+from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.scanning import sketched_frames
 from dyadflow.io.video.frames import field_of_view
 from dyadflow.io.video.views import scaled
@@ -30,7 +31,9 @@ class ChunkReader:
         chunk: Chunk,
         parameters: FrameParameters,
         on_progress: Callable[[float], object] = lambda seconds: None,
+        glimpses: GlimpseReader | None = None,
     ) -> None:
+        self._glimpses = glimpses
         self._chunk, self._parameters, self._on_progress = chunk, parameters, on_progress
         self._reached = 0.0  # which it stays if the chunk lies beyond the video's end
         self._gaps: list[Gap] = []
@@ -56,7 +59,7 @@ class ChunkReader:
     def _views(self) -> Iterator[tuple[Segment, Viewed]]:
         ((path, excerpt), first, last), working = self._chunk, self._parameters
         part = replace(excerpt, start=max(first - CONTEXT, excerpt.start))
-        frames = sketched_frames(Footage(path, part), working, self._gaps.append)
+        frames = sketched_frames(Footage(path, part), working, self._gaps.append, self._glimpses)
         frames = takewhile(lambda one: one[0] < last + CONTEXT, frames)
         shown = field_of_view(path, part)
         frames = without_repeats(frames) if working.even_rate else frames

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -70,14 +71,13 @@ class RecordingModel(Scanner):
         self.background_labels(rules.background)
         footage, working = Footage(video, excerpt), self.parameters.trajectories
         chunks = chunks_of(footage, declared_seconds(video, excerpt.fps))
-        readers = [ChunkReader(one, working, on_progress) for one in chunks]
         network = self.network if self.detector.probe else None
+        glimpses = GlimpseReader(footage, working, network.takes) if network else None
+        readers = [ChunkReader(one, working, on_progress, glimpses) for one in chunks]
 
         def shown() -> Iterator[Shown]:
-            for reader in readers:
-                glimpses = network and GlimpseReader(footage, working, network.takes)
-                for segment, viewed in reader:
-                    yield segment, viewed, glimpses(segment) if glimpses else []
+            for segment, viewed in chain.from_iterable(readers):
+                yield segment, viewed, glimpses(segment) if glimpses else []
 
         def watched() -> Watch:
             return joined_watch([one.watch for one in readers])

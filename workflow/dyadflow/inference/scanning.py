@@ -44,7 +44,7 @@ SECONDS_A_WORKER = 15  # of footage; starting one takes about as long as these
 UNKNOWN_SECONDS = 3600
 SHORTEST_EVENT = 1.0  # seconds
 LONGEST_GAP = 0.5  # seconds between two parts of one event
-PICTURES_A_SECOND = 2  # that a network is shown of each region
+PICTURES_A_SECOND = 1.5  # that a network is shown of each region
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,13 @@ def scan(
 ) -> Scan:
     rules = replace(rules, background=model.background_labels(rules.background))
     gaps: list[Gap] = []
-    moving = stretches(model, video, excerpt, on_progress, gaps)
+    glimpses = None
     if network := network if model.probe and model.probe.weight else None:
-        moving = _glimpsed(moving, Footage(video, excerpt), model, network)
+        # A glimpse lasts as long as the training clips did, unless that would take too many.
+        seconds = max(model.usual_seconds, model.parameters.network.frames / PICTURES_A_SECOND)
+        working = model.parameters.trajectories
+        glimpses = GlimpseReader(Footage(video, excerpt), working, network.takes, seconds)
+    moving = stretches(model, video, excerpt, on_progress, gaps, glimpses)
     search = partial(_search, model, network, rules)
     found = list(parallel_map(search, moving, workers_for(video, excerpt)))
     events: list[Event] = []
@@ -119,13 +123,14 @@ def stretches(
     excerpt: Excerpt,
     on_progress: Callable[[float], object],
     gaps: list[Gap],
+    glimpses: GlimpseReader | None = None,
 ) -> Iterator[Stretch]:
     """Yield each region of motion, as frames of the working size. With a crop, that is the view.
 
     What cannot be watched is added to `gaps`, and ends a shot.
     """
     working, shown = model.parameters.trajectories, field_of_view(video, excerpt)
-    sketched = sketched_frames(Footage(video, excerpt), working, gaps.append)
+    sketched = sketched_frames(Footage(video, excerpt), working, gaps.append, glimpses)
     runs = (unbroken for _, unbroken in groupby(sketched, lambda _: len(gaps)))
     slides = []  # still shots in quick succession are slow footage that was saved at a usual rate
     for block in blocks(map(without_repeats, runs) if working.even_rate else runs):
@@ -148,20 +153,25 @@ def stretches(
             )
             still = list(frozen(timed, [within(one, within(view, whole)) for one in text]))
             box = view.moved(whole, onto=shown)
-            yield Stretch(block.shot, box, still, min(box.height, view.height))
+            seen = glimpses(Segment(still[0][0], still[-1][0], box)) if glimpses else []
+            yield Stretch(block.shot, box, still, min(box.height, view.height), seen)
         on_progress(block.times[-1])
     if model.limits.fps > 1 / PAUSE:
         gaps += [gap for gap in joined_gaps(slides) if gap.end - gap.start > PAUSE]
 
 
 def sketched_frames(
-    video: Footage, working: FrameParameters, on_gap: Callable[[Gap], object]
+    video: Footage,
+    working: FrameParameters,
+    on_gap: Callable[[Gap], object],
+    glimpses: GlimpseReader | None = None,
 ) -> Iterator[tuple[float, Image, Image]]:
     """Yield each frame's time, its sketch, and itself with enough lines to zoom in on."""
     (path, excerpt), lines = video, working.height
     if lines and not excerpt.crop:
         lines = min(MOST_ZOOM * lines, max(field_of_view(path, excerpt).height, lines))
-    frames = read_timed_frames(path, lines, working.fps, excerpt, on_gap=on_gap)
+    on_frame = glimpses.overhear if glimpses else None
+    frames = read_timed_frames(path, lines, working.fps, excerpt, on_gap=on_gap, on_frame=on_frame)
     return ((time, _sketch(frame), frame) for time, frame in steadied(frames, video, working))
 
 
@@ -170,16 +180,6 @@ def _sketch(frame: Image) -> Image:
     return scaled(
         frame, Box(0, 0, width, height), working_size(width, height, min(SKETCH_LINES, height))
     )
-
-
-def _glimpsed(
-    moving: Iterator[Stretch], video: Footage, model: Recogniser, network: Network
-) -> Iterator[Stretch]:
-    """A glimpse lasts as long as the training clips did, unless that would take too many."""
-    seconds = max(model.usual_seconds, model.parameters.network.frames / PICTURES_A_SECOND)
-    glimpses = GlimpseReader(video, model.parameters.trajectories, network.takes, seconds)
-    for one in moving:
-        yield replace(one, glimpses=glimpses(Segment(one.timed[0][0], one.timed[-1][0], one.box)))
 
 
 def _search(

@@ -1,6 +1,6 @@
 """Videos as streams of upright frames, of the size and rate that the method works at."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import floor
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from dyadflow.core.arrays import Image, Timed
 from dyadflow.core.excerpts import WHOLE, Box, Excerpt
 from dyadflow.errors import DyadflowError
 from dyadflow.io.atomic import atomic
+from dyadflow.io.video.decoding import Decoded
 from dyadflow.io.video.playback import OnGap, lasts_over, play
 from dyadflow.io.video.views import View, shown_size
 
@@ -18,6 +19,8 @@ LONGEST_CLIP = 300  # seconds
 TICK_SLACK = 0.1  # of a working frame: timestamps are rounded, and 29.97 is nearly 30
 # With its macroblock tree, x264 gives other bytes from one call to the next.
 H264_OPTIONS: dict[str, Any] = {"crf": "18", "preset": "veryfast", "mbtree": "0"}
+
+OnFrame = Callable[[Decoded], object]
 
 
 def read_frames(path: Path, height: int | None = None, fps: float | None = None) -> Iterator[Image]:
@@ -44,14 +47,18 @@ def read_timed_frames(
     colour: bool = False,
     on_gap: OnGap | None = None,
     margin: float = 0,
+    on_frame: OnFrame | None = None,
 ) -> Iterator[Timed]:
     """Yield each frame's time in seconds, and the frame: grey, upright and with square pixels.
 
     Only the first frame on or after each tick of `fps` is given. Without `height` or `fps`, the
     video keeps its own. Damage raises an error, unless there is `on_gap` to be told of it.
+    `on_frame` is shown every frame as it was decoded.
     """
     view, origin, next_tick = None, 0.0, 0
     for one in play(path, excerpt, on_gap, margin):
+        if on_frame:
+            on_frame(one)
         if view is None:
             view, origin = View(path, one, height, excerpt.crop, colour), one.seconds
         if fps:
