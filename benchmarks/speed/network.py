@@ -31,13 +31,12 @@ def on_clips(bench: Bench) -> None:
 
 def on_recordings(bench: Bench) -> None:
     models = synthetic.models_of_colour(bench, PRESET)
-    periods = {
-        name: synthetic.recording(bench.folder / f"{name}.mp4", PERIOD, size)
-        for name, size in SIZES.items()
-    }
-    for name, seconds in ("720x480", 60), ("720x480", 300), ("720p", 120):
-        write_looped(periods[name], video := bench.folder / "long.mp4", seconds // PERIOD)
+    for (name, size), times in zip(SIZES.items(), (2, 1), strict=True):
+        if not (period := bench.folder / f"{name}.mp4").exists():
+            synthetic.recording(period, PERIOD, size)
+        write_looped(period, video := bench.folder / "long.mp4", times)
+        seconds, baseline = times * PERIOD, decoding([video])
         for kind, model in models.items():
             cost = bench.dyadflow("scan", model, video)
             print(f"scan by a model of {kind}: {seconds / cost.wall:.1f} times real time")
-            show(f"  {seconds} s of {name}", cost, decoding([video]), "decoding")
+            show(f"  {seconds} s of {name}", cost, baseline, "decoding")
