@@ -61,7 +61,8 @@ def _canvas(explanation: Explanation, width: int, rows: int) -> Image:
     large = ImageFont.truetype(str(FONTS / "DejaVuSans-Bold.ttf"), 24)
     small = ImageFont.truetype(str(FONTS / "DejaVuSans.ttf"), 14)
     label = " ".join(explanation.label.split())
-    label = label if len(label) <= 28 else f"{label[:27]}…"
+    most = 28 if explanation.network_credit is None else 16  # which shares its line
+    label = label if len(label) <= most else f"{label[: most - 1]}…"
     pen.text((12, 6), f"{label}  {explanation.scores[explanation.label]:.0%}", "white", large)
     if explanation.is_guess:
         pen.text((12, 42), f"A guess: the clip {explanation.doubt}.", "white", small)

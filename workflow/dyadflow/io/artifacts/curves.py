@@ -15,10 +15,11 @@ from dyadflow.io.artifacts.formats import Format
 from dyadflow.io.atomic import write_text
 
 CURVES = Format("score curves", version=1)
+SCORES = ".scores.json"
 
 
 def curves_beside(table: Path) -> Path:
-    return table.with_suffix(".scores.json")
+    return table.with_suffix(SCORES)
 
 
 def write_curves(path: Path, recordings: Iterable[Recording]) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clips import CLUSTERS, CODES, DESCRIPTORS, TRAJECTORIES
+from dyadflow.io.artifacts.curves import SCORES
 from dyadflow.io.artifacts.dictionary import DICTIONARY, arrays_of, read_dictionaries
 from dyadflow.io.artifacts.embeddings import NETWORK
 from dyadflow.io.artifacts.flow import FLOW
@@ -64,6 +65,8 @@ class Artifact:
 def read_artifact(path: Path, member: str | None) -> Artifact:
     if not path.is_file():
         raise DyadflowError(f"There is no file {path}")
+    if path.name.endswith(SCORES):
+        raise DyadflowError(f"{path} holds scores over time. dyadflow review draws them.")
     if path.suffix == ".h5":
         return _of_hdf5(path, member)
     if not (reader := {".npy": _dictionary, ".pkl": _model, ".json": _metrics}.get(path.suffix)):
