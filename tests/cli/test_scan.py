@@ -27,7 +27,7 @@ MODEL = PINNED / "0.1.0/default.pkl"
 class Detector(Scanner):
     """A model of recordings, which finds a hug in all but `calm` and has a gap in `torn`."""
 
-    input, labels, fatal = "recordings", ("hug", "kick"), ""
+    input, labels, fatal, network = "recordings", ("hug", "kick"), "", None
 
     def background_labels(self, given):
         return []
@@ -53,7 +53,7 @@ def detector(tmp_path, monkeypatch):
 
 def run(output, *inputs, **part):
     paths = list(map(Path, inputs or ["videos"]))
-    scan(Path("model.pkl"), paths, Path(output), None, None, None, None, **part)
+    scan(Path("model.pkl"), paths, Path(output), None, None, None, None, None, **part)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".eaf", ".boris"])
