@@ -125,7 +125,7 @@ def test_predict_and_explain_send_a_model_of_recordings_to_scan(detector, monkey
     with pytest.raises(DyadflowError, match=r"dyadflow scan model\.pkl"):
         predict(Path("model.pkl"), [Path("videos")], None, None)
     with pytest.raises(DyadflowError, match=r"dyadflow scan model\.pkl"):
-        video_model(Path("model.pkl"), None)
+        video_model(Path("model.pkl"), None, None)
 
 
 def test_python_gets_a_data_frame_that_is_scored_and_written(detector, caplog):

@@ -9,7 +9,6 @@ from sklearn.preprocessing import normalize
 from dyadflow.config.parameters import VideoParameters
 from dyadflow.config.schema import load_config
 from dyadflow.core.features import Flow
-from dyadflow.errors import DyadflowError
 from dyadflow.method.channels.channel import describe_trajectories
 from dyadflow.method.coding.dictionary import learn_dictionaries
 from dyadflow.method.coding.encoder import Encoder
@@ -104,6 +103,6 @@ def test_places_know_neither_the_framing_nor_the_start_nor_the_resolution(clip):
     assert places(drifting)[middle] == pytest.approx(places(clip)[middle], abs=0.05)
 
 
-def test_training_clips_without_motion_are_refused(clip):
-    with pytest.raises(DyadflowError, match="No motion"):
-        learn(described(clip.channels["covariance"][:0]))
+def test_training_clips_without_motion_give_a_dictionary_that_sees_nothing(clip):
+    dictionary = learn(described(clip.channels["covariance"][:0])).dictionaries["covariance"]
+    assert not (clip.channels["covariance"] @ dictionary.whitening).any()

@@ -58,3 +58,11 @@ def test_the_real_set_is_downloaded_checked_and_planned(tmp_path, data, server):
         tmp_path, "videos=ut-interaction", flags=flags, DYADFLOW_UT_MIRROR=address
     ).jobs
     assert (jobs["descriptors"], jobs["model"], "download" in jobs) == (120, 21, False)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_training_clips_without_motion_are_refused(preset, tmp_path):
+    for seed, label in enumerate("ab"):
+        write_patch(tmp_path / f"still/{label}/1.mp4", 0, 0, seed=seed)
+    done = snakemake(tmp_path, "videos=still", "protocol=none", f"preset={preset}", ok=False)
+    assert "No motion was found in the training clips" in done.text

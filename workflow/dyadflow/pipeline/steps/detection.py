@@ -48,7 +48,7 @@ def learn_dictionary(
         if start <= view.segment.start < end
         if within(block.recording.watched_spans, view.segment.start, view.segment.end)
     ]
-    if not views:
+    if not any(len(read_descriptors(path, view.name)) > 1 for path, view in views):
         raise DyadflowError("No motion was found in the watched time of the training recordings.")
     views = views[:: 1 + len(views) // MOST_VIEWS]
     clips = (read_descriptors(path, view.name) for path, view in views)
