@@ -146,10 +146,10 @@ def edit(tmp_path):
             "    def area(self):\n        return 1\n\n    def joined(",
             None,
         ),
-        ("core/excerpts.py", 'times = {"start"', 'times = {"begin"', "metrics"),
+        ("method/limits.py", "(counted + 0.1)", "(counted + 0.2)", "metrics"),
         ("core/excerpts.py", "min(self.x, other.x)", "max(self.x, other.x)", "flow"),
         ("core/features.py", "self.start + self.steps / 2", "self.start", "clusters"),
-        ("io/artifacts/model.py", 'model", version=', 'model", version=1', "model"),
+        ("io/artifacts/model.py", "    version=", "    version=1", "model"),
         ("core/__init__.py", '__version__ = "', '__version__ = "1', None),
         (
             "core/recordings.py",
