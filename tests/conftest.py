@@ -78,3 +78,14 @@ def run(project):
         return snakemake(project, *config, flags=[*flags, "--configfile", "small.yaml"], **options)
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def usual_priority():
+    """Under root, the AV1 encoder makes its caller a real-time thread, and so all that it starts.
+
+    Such threads never give way to each other, and a browser's then wait for ever.
+    """
+    yield
+    if hasattr(os, "sched_getscheduler") and os.sched_getscheduler(0) == os.SCHED_FIFO:
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))

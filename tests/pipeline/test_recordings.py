@@ -167,7 +167,7 @@ def test_a_lone_recordings_fold_sees_no_frame_of_its_test_block(tmp_path):
         ("day0.mp4,2000,3000,nod\n", [], "Check that the times are in seconds"),
         ("day0.mp4,,,\n", [], "no event in watched time"),
         ("gone.mp4,1,2,nod\nlost.mp4,1,2,nod\n", [], "lost.mp4"),
-        ("day0.mp4,1,2,nod\n", ["preset=paper"], "recordings take preset=default"),
+        ("day0.mp4,1,2,nod\n", ["preset=paper"], "recordings take default or pretrained"),
         ("day0.mp4,1,2,nod\nday0.mp4,0,10,\n", [], "protocol=none only trains"),
         ("", ["recordings=results/coded/scanned.csv", "name=coded"], "would replace results/"),
         ("day0.mp4,1,2,nod\n", ["scan=nowhere"], "scan: there is no file or folder nowhere"),
