@@ -10,12 +10,11 @@ import numpy as np
 from dyadflow.config.parameters import FrameParameters
 from dyadflow.core.chunks import SEGMENT, Chunk, Segment, Watch
 from dyadflow.core.excerpts import Box, Footage, Gap, joined_gaps
-from dyadflow.core.features import Detail, Viewed, within, working_size
+from dyadflow.core.features import Detail, Viewed, within
 from dyadflow.errors import DamagedError, NoFramesError
 from dyadflow.inference.pictures import GlimpseReader
-from dyadflow.inference.scanning import sketched_frames
+from dyadflow.inference.scanning import sketched_frames, zoomed
 from dyadflow.io.video.frames import field_of_view
-from dyadflow.io.video.views import scaled
 from dyadflow.method.detection.segments import CONTEXT, segmented, views_on
 from dyadflow.method.motion.moments import rate_of, true_rate, without_repeats
 from dyadflow.method.motion.overlays import frozen, text_in
@@ -80,9 +79,8 @@ class ChunkReader:
             if excerpt.crop or not working.zoom:
                 views = [sketch] if views else []
             for view in (one.moved(sketch, onto=whole) for one in views):
-                size = working_size(view.width, view.height, working.height)
-                timed = ((times[index], scaled(images[index], view, size)) for index in seen)
-                kept = list(frozen(timed, [within(one, within(view, whole)) for one in text]))
+                timed = ((times[index], images[index]) for index in seen)
+                kept = zoomed(timed, view, whole, working.height, text)
                 box = view.moved(whole, onto=shown)
                 detail = Detail(true_rate(kept), min(box.height, view.height))
                 yield Segment(start, end, box), Viewed(kept, within(view, whole), detail)

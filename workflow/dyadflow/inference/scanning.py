@@ -4,7 +4,7 @@ This process decodes it and finds the regions of motion, while workers track and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby
@@ -20,7 +20,7 @@ from dyadflow.core.chunks import Segment
 from dyadflow.core.curves import Curves
 from dyadflow.core.events import Event, EventRules, merge_events
 from dyadflow.core.excerpts import Box, Excerpt, Footage, Gap, joined_gaps
-from dyadflow.core.features import Detail, within, working_size
+from dyadflow.core.features import Detail, Shares, within, working_size
 from dyadflow.core.times import PAUSE
 from dyadflow.inference.clips import steadied
 from dyadflow.inference.network import Network
@@ -146,18 +146,23 @@ def stretches(
         for region in regions:
             box = region.box.moved(sketch, onto=whole)
             view = view_of(box, whole, min(model.framing.height / TRACKED_SHARE, 1))
-            size = working_size(view.width, view.height, working.height or view.height)
-            timed = (
-                (block.times[index], scaled(block.frames[index], view, size))
-                for index in range(region.first, region.stop)
-            )
-            still = list(frozen(timed, [within(one, within(view, whole)) for one in text]))
+            timed = ((block.times[n], block.frames[n]) for n in range(region.first, region.stop))
+            still = zoomed(timed, view, whole, working.height or view.height, text)
             box = view.moved(whole, onto=shown)
             seen = glimpses(Segment(still[0][0], still[-1][0], box)) if glimpses else []
             yield Stretch(block.shot, box, still, min(box.height, view.height), seen)
         on_progress(block.times[-1])
     if model.limits.fps > 1 / PAUSE:
         gaps += [gap for gap in joined_gaps(slides) if gap.end - gap.start > PAUSE]
+
+
+def zoomed(
+    timed: Iterable[Timed], view: Box, whole: Box, lines: int | None, text: Sequence[Shares]
+) -> list[Timed]:
+    """Return the view of each `whole` frame at the working size, with its `text` frozen."""
+    size = working_size(view.width, view.height, lines)
+    inside = ((seconds, scaled(frame, view, size)) for seconds, frame in timed)
+    return list(frozen(inside, [within(one, within(view, whole)) for one in text]))
 
 
 def sketched_frames(

@@ -5,29 +5,24 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from dyadflow.config.parameters import NetworkParameters
 from dyadflow.errors import DyadflowError
+from dyadflow.io.artifacts.formats import DIGEST_LENGTH, digest_of
 
 LIBRARIES = ("huggingface_hub", "torch", "transformers")
 CONFIG, PREPROCESSING, WEIGHTS = "config.json", "*preprocessor_config.json", "model*.safetensors"
 INDEX = "model.safetensors.index.json"
 FILES = (CONFIG, PREPROCESSING, WEIGHTS, INDEX)
-DIGEST_LENGTH = 16
 NO_EXTRA = (
     'A pretrained network needs an extra. In the checkout, run: pip install ".[pretrained]"\n'
     "On Linux, this first spares you gigabytes of GPU libraries: "
     "pip install torch --index-url https://download.pytorch.org/whl/cpu"
 )
-
-
-def digest_of(file: Path) -> str:
-    with file.open("rb") as content:
-        return file_digest(content, "sha256").hexdigest()[:DIGEST_LENGTH]
 
 
 def find_network(

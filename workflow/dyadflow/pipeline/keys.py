@@ -9,6 +9,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from dyadflow.errors import DyadflowError
+from dyadflow.io.artifacts.formats import digest_of
 from dyadflow.io.atomic import write_text
 
 KEY_LENGTH = 16
@@ -48,15 +49,11 @@ class ContentKeys:
         self.has_news = False
 
     def __call__(self, path: Path) -> str:
-        def digest() -> str:
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()[:KEY_LENGTH]
-
         try:
             status = path.stat()
             # The change time also shows a replacement that kept the size and modification time.
             state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-            return self.remembered(str(path.absolute()), state, digest)
+            return self.remembered(str(path.absolute()), state, lambda: digest_of(path))
         except OSError as error:
             raise DyadflowError(f"{path} cannot be read: {error.strerror}.") from None
 

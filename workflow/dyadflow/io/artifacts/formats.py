@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from hashlib import file_digest
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from dyadflow.errors import DyadflowError
 from dyadflow.io.atomic import atomic
 
 CHECKSUM_BYTES = 4
+DIGEST_LENGTH = 16
 
 Contents = dict[str, Any]
 
@@ -39,6 +41,12 @@ class Format:
         for earlier in range(version, self.version):
             contents = self.migrations[earlier](contents)
         return contents
+
+
+def digest_of(file: Path) -> str:
+    """Return what stands for any file's content. A stored model knows its network by these."""
+    with file.open("rb") as content:
+        return file_digest(content, "sha256").hexdigest()[:DIGEST_LENGTH]
 
 
 def write_checked(path: Path, content: bytes) -> None:
