@@ -243,6 +243,9 @@ class GroundParameters(Parameters):
     focal_length: MaybeNumber = Field(default=None, gt=0)
     person_height: Number = Field(default=1.7, gt=0)
     level_feet: bool = False
+    view: Literal["auto", "eye-level", "overhead"] = "auto"
+    min_confidence: Number = Field(default=0.3, ge=0)
+    keypoints: dict[str, str] = {}
 
 
 class PairFeatureParameters(Parameters):

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dyadflow.core.arrays import Floats, Ints, Mask
+from dyadflow.core.sequences import UNSTATED, Stated
 
-Form = Literal["headings", "poses", "boxes"]
+Form = Literal["headings", "poses", "boxes", "keypoints"]
 
 
 # Vectors on the ground are complex numbers: to multiply by one is to turn.
@@ -31,8 +32,11 @@ class Detections:
     """Indices into `names`."""
     frame: Ints
     values: Floats
-    """By `form`: x, y and a heading; x, y and 8 pose scores; or a box and a facing."""
+    """By `form`: x, y and a heading; x, y and 8 pose scores; a box and a facing; or x, y and a
+    confidence for each of the `parts`. What is not known is NaN."""
     form: Form
+    parts: Sequence[str] = ()
+    stated: Stated = UNSTATED
 
 
 @dataclass(frozen=True)
@@ -45,12 +49,24 @@ class People:
     """(rows, 2)"""
     facing: Floats
     """(rows,) headings or (rows, 8) pose scores that sum to 1; NaN where unknown."""
+    box: Floats | None = None
+    """(rows, 4): x, y, width and height in the image, if they were tracked there."""
+    points: Floats | None = None
+    """(rows, parts, 2): keypoints in the image, with NaN for gaps."""
+    size: Floats | None = None
+    """(rows,), with keypoints: the body's height or length in pixels."""
+    parts: Sequence[str] = ()
+    """The keypoints' names, in their usual spelling where that is known, such as `left_wrist`."""
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def __getitem__(self, rows: Ints | Mask) -> "People":
-        return People(self.person[rows], self.frame[rows], self.position[rows], self.facing[rows])
+        box, points, size = (
+            x if x is None else x[rows] for x in (self.box, self.points, self.size)
+        )
+        placed = self.position[rows], self.facing[rows]
+        return People(self.person[rows], self.frame[rows], *placed, box, points, size, self.parts)
 
     @cached_property
     def place(self) -> Vectors:

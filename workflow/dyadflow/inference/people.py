@@ -11,12 +11,12 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from dyadflow.config.parameters import GroundParameters, PeopleParameters
+from dyadflow.config.parameters import PeopleParameters
 from dyadflow.config.schema import load_config
 from dyadflow.core.arrays import Floats, Ints
-from dyadflow.datasets.people import find_detections
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.predictions import SCORE, best_labels, score_columns
+from dyadflow.inference.placing import place_people
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.people import (
@@ -25,14 +25,11 @@ from dyadflow.io.artifacts.people import (
     frame_windows,
     has_facings,
     read_around,
-    write_sequence,
 )
-from dyadflow.io.tracks.sorting import FrameSorter
-from dyadflow.io.tracks.units import check_degrees, check_pixels
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.pairs.episodes import Episodes
 from dyadflow.method.pairs.features import PairFeatures, close_pairs, margin, stacked
-from dyadflow.method.pairs.ground import check_metres, on_the_ground
+from dyadflow.method.pairs.ground import check_metres
 from dyadflow.method.pairs.interaction import has_learned_facings
 
 WHO = ["sequence", "person_a", "person_b"]
@@ -108,32 +105,6 @@ class PairModel:
             "label": best_labels(self.labels, scores),
         }
         return pd.DataFrame(columns).join(score_columns(self.labels, scores))
-
-
-def place_people(source: Path, people: Output, parameters: GroundParameters) -> None:
-    """Write people.h5 from a tracker's table or a folder of annotations."""
-    parts, image_width = find_detections(source)
-    if image_width:
-        parameters = parameters.model_copy(update={"image_width": image_width})
-    with (
-        hdf5.create(people, PEOPLE) as file,
-        TemporaryDirectory(dir=Path(file.filename).parent) as folder,
-    ):
-        sorters: dict[str, FrameSorter] = {}
-        for rows in parts:
-            if rows.sequence not in sorters:
-                sorters[rows.sequence] = FrameSorter(Path(folder, str(len(sorters))), rows)
-            sorters[rows.sequence].add(rows)
-        if not sorters:
-            raise DyadflowError(f"{source} has no row with a position.")
-        try:
-            for sequence, sorter in sorted(sorters.items()):
-                if parameters.image_width and not parameters.homography:
-                    check_pixels(next(iter(sorter)), parameters.image_width)
-                write_sequence(file, sequence, sorter.names, on_the_ground(sorter, parameters))
-            check_degrees(first_windows(file))
-        except DyadflowError as fault:
-            raise DyadflowError(f"{source}: {fault}") from None
 
 
 class EpisodeTable:

@@ -208,11 +208,17 @@ def _use_no_network(model: Contents) -> Contents:
     return model | {"parameters": model["parameters"] | {"network": network}, "probe": None}
 
 
-MODEL = Format(
-    "model",
-    version=4,
-    migrations={1: _name_the_blocks, 2: _leave_footage_as_it_is, 3: _use_no_network},
-)
+def _know_only_boxes(model: Contents) -> Contents:
+    """Version 4 took a table of positions, or of boxes seen at eye level."""
+    if model["input"] != "people":
+        return model
+    added: Contents = {"view": "eye-level", "min_confidence": 0.3, "keypoints": {}}
+    features = model["parameters"]["pair_features"] | added
+    return model | {"parameters": model["parameters"] | {"pair_features": features}}
+
+
+MIGRATIONS = (_name_the_blocks, _leave_footage_as_it_is, _use_no_network, _know_only_boxes)
+MODEL = Format("model", version=5, migrations=dict(enumerate(MIGRATIONS, start=1)))
 
 
 def write_model(path: Path, model: StoredModel) -> None:

@@ -17,7 +17,7 @@ from dyadflow.core.recordings import Recording
 from dyadflow.datasets.people import find_pair_labels
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.inference.models import save_pair_model
-from dyadflow.inference.people import place_people
+from dyadflow.inference.placing import place_people
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.pairs import (
