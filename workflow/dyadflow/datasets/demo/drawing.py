@@ -1,8 +1,10 @@
 """Draw the demo's scenes."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import cos, radians, sin
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -21,6 +23,15 @@ class Figure:
     skin: Floats
     shirt: Floats
     trousers: Floats
+
+
+class Stroke(NamedTuple):
+    """A line with round ends. A point is x + yj, which is far quicker than an array of two."""
+
+    start: complex
+    end: complex
+    thickness: int
+    colour: list[float]
 
 
 def render(interaction: str, scene: str) -> Iterator[Image]:
@@ -64,20 +75,37 @@ def figure_of(size: float, rng: np.random.Generator) -> Figure:
 
 
 def draw(frame: Image, figure: Figure, pose: Pose, stage: Floats, facing: int) -> None:
-    def line(start: Floats, end: Floats, width: float, colour: Floats) -> None:
-        ends = np.rint(np.array([start, end]) * 2**SUBPIXEL_BITS).astype(int).tolist()
-        thickness = round(width * figure.height)
-        cv2.line(frame, ends[0], ends[1], colour.tolist(), thickness, cv2.LINE_AA, SUBPIXEL_BITS)
+    paint(frame, strokes_of(figure, pose, complex(*stage), facing))
 
-    def reach(start: Floats, degrees: float, length: float) -> Floats:
-        direction = np.array([facing * np.sin(np.radians(degrees)), np.cos(np.radians(degrees))])
-        return np.asarray(start + direction * length * figure.height)
 
-    def limb(start: Floats, degrees: float, length: float, width: float, colour: Floats) -> Floats:
+def paint(frame: Image, strokes: Iterable[Stroke]) -> None:
+    unit = 2**SUBPIXEL_BITS
+    for start, end, thickness, colour in strokes:
+        first = round(start.real * unit), round(start.imag * unit)
+        last = round(end.real * unit), round(end.imag * unit)
+        cv2.line(frame, first, last, colour, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
+
+
+def strokes_of(
+    figure: Figure, pose: Pose, stage: complex, facing: int, far_leg: float = 0
+) -> list[Stroke]:
+    """Return a figure from its far side to its near one. Its far leg swings by so many degrees."""
+    strokes: list[Stroke] = []
+
+    def line(start: complex, end: complex, width: float, colour: Floats) -> None:
+        strokes.append(Stroke(start, end, round(width * figure.height), colour.tolist()))
+
+    def reach(start: complex, degrees: float, length: float) -> complex:
+        direction = complex(facing * sin(radians(degrees)), cos(radians(degrees)))
+        return start + direction * length * figure.height
+
+    def limb(
+        start: complex, degrees: float, length: float, width: float, colour: Floats
+    ) -> complex:
         end = reach(start, degrees, length)
-        joints = np.linspace(start, end, STRIPES + 1)
+        step, shades = (end - start) / STRIPES, (colour, colour * 0.65)
         for stripe in range(STRIPES):
-            line(joints[stripe], joints[stripe + 1], width, colour * (1 - 0.35 * (stripe % 2)))
+            line(start + stripe * step, start + (stripe + 1) * step, width, shades[stripe % 2])
         return end
 
     def leg(thigh: float, shin: float, shade: float) -> None:
@@ -88,14 +116,15 @@ def draw(frame: Image, figure: Figure, pose: Pose, stage: Floats, facing: int) -
         elbow = limb(neck, pose.upper_arm * share, 0.17, 0.055, figure.shirt * shade)
         limb(elbow, pose.forearm * share, 0.17, 0.04, figure.skin * shade)
 
-    hips = stage - np.array([facing * pose.distance, 0.49]) * figure.height
+    hips = stage - complex(facing * pose.distance, 0.49) * figure.height
     neck = reach(hips, 180 - pose.lean, 0.3)
     head = reach(neck, 180 - pose.lean, 0.13)
     arm(0.9 * pose.both_arms, shade=0.6)
-    leg(-6, -8, shade=0.7)
+    leg(far_leg - 6, far_leg - 8, shade=0.7)
     leg(pose.thigh, pose.shin, shade=1)
     limb(hips, 180 - pose.lean, 0.3, 0.13, figure.shirt)
     hair = reach(head, 225, 0.02)
     line(hair, hair, 0.125, figure.trousers * 0.5)
     line(head, head, 0.115, figure.skin)
     arm(1, shade=0.85)
+    return strokes
