@@ -11,7 +11,7 @@ from dyadflow.io.annotations.event_tables import SCAN_COLUMNS
 from dyadflow.io.annotations.media import distinct_stems
 from dyadflow.io.annotations.recordings import files_written, is_coded, write_recordings
 from dyadflow.io.annotations.subtitles import write_subtitles
-from dyadflow.io.annotations.totals import write_totals
+from dyadflow.io.annotations.totals import check_totals_are_free, totals_files, write_totals
 
 RECORDINGS_A_PICTURE = 25
 
@@ -32,8 +32,9 @@ class ScanFiles:
             video: self._beside if self._is_single else self._beside / f"{name}.vtt"
             for video, name in zip(videos, distinct_stems(videos), strict=True)
         }
-        targets = [*events, self._totals, *self._pictures, *self._subtitles.values()]
+        targets = [*events, *totals_files(self._totals), *self._pictures, *self._subtitles.values()]
         check_outputs(targets, None, [model, *videos])
+        check_totals_are_free(self._totals)
         for file in filter(is_coded, events):
             raise DyadflowError(
                 f"{file} will not be written over, since someone may have coded or corrected it. "
@@ -65,7 +66,8 @@ class ScanFiles:
         else:
             for picture, first in zip(pictures, firsts, strict=True):
                 plot_timelines(picture, recordings[first : first + RECORDINGS_A_PICTURE])
-        beside = ", ".join(file.name for file in (self._totals, *pictures, self._beside))
+        tables = filter(Path.exists, totals_files(self._totals))
+        beside = ", ".join(file.name for file in (*tables, *pictures, self._beside))
         if self._own_files:
             example = self._own_files[recordings[0].path]
             return f"Wrote a file for each recording, such as {example}, and beside them {beside}."

@@ -13,18 +13,30 @@ from matplotlib.ticker import FuncFormatter, MultipleLocator
 from dyadflow.core.events import Event, Total
 from dyadflow.core.excerpts import Gap
 from dyadflow.core.recordings import Recording
+from dyadflow.core.roles import who
 from dyadflow.core.spans import outside
 from dyadflow.core.times import format_time
+from dyadflow.io.annotations.details import lanes
 from dyadflow.io.annotations.media import short_names
 from dyadflow.viz.style import colour, save
 
 TICKS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400)  # seconds
 MOST_TICKS = 10
+MOST_LANES = 3  # in a label's row, for events of different people at once
+LETTERS_ACROSS = 120  # of the people's names fill the time axis
 UNWATCHED: dict[str, Any] = {
     "facecolor": "#eef1f4",
     "edgecolor": "#9aa5b1",
     "hatch": "///",
     "linewidth": 0.6,
+}
+
+NAMES: dict[str, Any] = {
+    "size": 7,
+    "color": "white",
+    "ha": "center",
+    "va": "center_baseline",
+    "parse_math": False,
 }
 
 
@@ -80,7 +92,11 @@ def draw_timeline(
     rows = range(len(sums))
     for row, total in enumerate(sums):
         axes.axhline(row, color="#e3e8ee", zorder=0)
-        _draw_events(axes, events, total.label, (row - 0.3, 0.6), row)
+        own = [event for event in events if event.label == total.label]
+        if any(map(who, own)) and len(dealt := lanes(own)) <= MOST_LANES:
+            _draw_named(axes, dealt, row, span)
+        else:
+            _draw_events(axes, own, total.label, (row - 0.3, 0.6), row)
     axes.set_yticks(rows, [fill(one.label, 30, max_lines=2) for one in sums], parse_math=False)
     axes.set_ylim(max(len(sums), 1) - 0.5, -0.5)
     right = axes.secondary_yaxis("right")
@@ -107,6 +123,20 @@ def _draw_events(
     own = [(one.start, one.end - one.start) for one in events if one.label == label]
     # The edge keeps a short event visible in a recording of hours.
     axes.broken_barh(own, band, color=colour(row), linewidth=0.6)
+
+
+def _draw_named(
+    axes: Axes, dealt: Sequence[Sequence[Event]], row: int, span: tuple[float, float]
+) -> None:
+    """Draw events that overlap below each other, with the people's names where those fit."""
+    pitch = min(0.9 / len(dealt), 0.66)
+    for place, lane in enumerate(dealt):
+        y = row + (place - (len(dealt) - 1) / 2) * pitch
+        _draw_events(axes, lane, lane[0].label, (y - 0.45 * pitch, 0.9 * pitch), row)
+        for event in lane:
+            text, middle = who(event).replace(" → ", "→"), (event.start + event.end) / 2
+            if len(text) * (span[1] - span[0]) <= LETTERS_ACROSS * (event.end - event.start):
+                axes.text(middle, y, text, **NAMES)
 
 
 def _as_time(axes: Axes, span: tuple[float, float]) -> None:

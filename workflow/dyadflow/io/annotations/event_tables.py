@@ -11,7 +11,7 @@ from dyadflow.core.recordings import Recording
 from dyadflow.core.spans import Span, difference, intersection, union
 from dyadflow.io.annotations.codings import Coding, Reading, refuse_faults
 from dyadflow.io.annotations.media import path_from
-from dyadflow.io.annotations.totals import TOTALS_COLUMNS
+from dyadflow.io.annotations.totals import HEADERS as TOTALS_HEADERS
 from dyadflow.io.tables.cells import is_unclear, number
 from dyadflow.io.tables.columns import Columns, Row
 from dyadflow.io.tables.headings import meaning_of
@@ -48,7 +48,7 @@ class _Rows:
 
 
 def is_header(names: Sequence[str]) -> bool:
-    if "label" not in names or set(TOTALS_COLUMNS) <= set(names):
+    if "label" not in names or any(set(header) <= set(names) for header in TOTALS_HEADERS):
         return False
     roles = {meaning.role for name in names if (meaning := meaning_of(name))}
     return "path" in names or {"start", "end"} <= roles

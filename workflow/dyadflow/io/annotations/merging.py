@@ -11,6 +11,7 @@ from dyadflow.core.events import BY_TIME, Event, merge_events
 from dyadflow.core.matching import match_events
 from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import Cover, blind, is_picked, with_blind
+from dyadflow.core.roles import names_pair
 from dyadflow.core.spans import Span, Spans, intersection, outside, touching, union, within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError, listed
@@ -132,13 +133,34 @@ def _checked(earlier: Recording, later: Recording) -> tuple[Recording, Recording
     if not later.checks:
         return earlier, later
     checked = Cover(later.checks)
-    judged = {event for _, event in match_events(later.checks, earlier.events)}
+    replies = dict.fromkeys(_replies(earlier.events, later.checks))
+    others = [event for event in earlier.events if event not in replies]
+    judged = {event for _, event in match_events(later.checks, others)}
     accepted = Cover(event for event in later.events if event in checked)
-    standing = [one for one in earlier.events if one not in judged and one not in accepted]
+    standing = [one for one in others if one not in judged and one not in accepted]
     # Watched time cuts into earlier events, and then the pieces are needed.
     known = Cover(e for e in standing if not within(later.watched or (), e.start, e.end))
     new = (event for event in later.events if not (event in checked and event in known))
-    return replace(earlier, events=tuple(standing)), replace(later, events=tuple(new))
+    return replace(earlier, events=(*standing, *replies)), replace(later, events=tuple(new))
+
+
+def _replies(events: Sequence[Event], checks: Sequence[Event]) -> list[Event]:
+    """Return the events that go the other way during one that was checked.
+
+    A coding that has both directions at once means two events, and a check is about one of them.
+    """
+    by_kind: dict[Kind, tuple[list[Event], list[Event]]] = defaultdict(lambda: ([], []))
+    for side, own in enumerate((checks, events)):
+        for event in filter(names_pair, own):
+            by_kind[_kind(event)][side].append(event)
+    judged = {event for sides in by_kind.values() for _, event in match_events(*sides)}
+    times = _coverage(judged)
+    return [
+        one
+        for one in events
+        if one not in judged
+        and within(times[one.label, one.recipient, one.actor], one.start, one.end)
+    ]
 
 
 def _coverage(events: Iterable[Event]) -> dict[Kind, Spans]:

@@ -1,7 +1,7 @@
 """An observation, whether a project or an export holds it, and the recordings that it covers."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import inf
@@ -19,6 +19,9 @@ NOBODY = "No focal subject"
 NO_MODIFIER = "None"
 UNKNOWN_LENGTH = "The video was not at hand, so its length is only that of the events."
 SLACK = 1.0  # seconds, by which players and files differ on where a video ends
+
+# BORIS allows none of these signs in a modifier, so there a name has their full-width forms.
+LOOKALIKES = {ord(sign): ord(sign) + 0xFEE0 for sign in "()|,`~"}
 
 
 class Entry(NamedTuple):
@@ -83,8 +86,9 @@ def codings_of(
     watched = union(marks) if marks else None
     if interval := observation.interval:
         watched = intersection([interval] if watched is None else watched, [interval])
+    subjects = {as_modifier(name): name for name in observation.subjects}
     events = [
-        _event(entry, label, observation.subjects)
+        _event(entry, label, subjects)
         for entry in complete
         if entry.behaviour != WATCHED
         for label in choice.labels_for(*_names(entry))
@@ -97,6 +101,10 @@ def codings_of(
         Coding(_recording(video, own, watched, observation), origin)
         for video, own in zip(observation.videos, shared_out, strict=True)
     ]
+
+
+def as_modifier(name: str) -> str:
+    return name.translate(LOOKALIKES)
 
 
 def _modifiers(entry: Entry) -> list[str]:
@@ -136,9 +144,9 @@ def _paired(entries: Iterable[Entry], faults: list[str]) -> list[Entry]:
     return complete
 
 
-def _event(entry: Entry, label: str, subjects: Collection[str]) -> Event:
+def _event(entry: Entry, label: str, subjects: Mapping[str, str]) -> Event:
     actor = "" if entry.subject == NOBODY else as_shown(entry.subject)
-    named = [value for value in _modifiers(entry) if value in subjects]
+    named = [subjects[value] for value in _modifiers(entry) if value in subjects]
     recipient = named[0] if len(named) == 1 else ""
     event = Event(entry.start, entry.end, label, 1.0, None, actor, recipient, entry.origin)
     return with_details(event, entry.comment)

@@ -9,7 +9,7 @@ from typing import Any
 
 from dyadflow.core.events import Event
 from dyadflow.core.recordings import Recording
-from dyadflow.io.annotations.boris.observations import NO_MODIFIER, UNKNOWN_LENGTH
+from dyadflow.io.annotations.boris.observations import NO_MODIFIER, UNKNOWN_LENGTH, as_modifier
 from dyadflow.io.annotations.checksums import BLANK_CHECKSUM, with_checksum
 from dyadflow.io.annotations.details import details_of, lanes, watched_marks
 from dyadflow.io.annotations.media import distinct_stems, path_from, video_rate, video_seconds
@@ -64,10 +64,12 @@ def _marked(recording: Recording) -> list[Marked]:
     """BORIS pairs starts and stops in turn, so events that overlap need a modifier that differs."""
     alike = defaultdict(list)
     for event in recording.events:
-        alike[event.label, event.actor, event.recipient].append(event)
+        # A tracker that has lost someone's name may write None, which BORIS takes for nobody.
+        recipient = as_modifier(event.recipient) * (event.recipient != NO_MODIFIER)
+        alike[event.label, event.actor, recipient].append(event)
     return [(event, text, {}) for event, text in watched_marks(recording)] + [
-        (event, details_of(event), {"recipient": event.recipient, "overlap": f"#{n}" * (n > 1)})
-        for events in alike.values()
+        (event, details_of(event), {"recipient": recipient, "overlap": f"#{n}" * (n > 1)})
+        for (*_, recipient), events in alike.items()
         for n, lane in enumerate(lanes(events), start=1)
         for event in lane
     ]

@@ -11,6 +11,7 @@ from dyadflow.core.spans import Span
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.codings import ONE_PLAYER, UNFILMED, Coding, Reading
 from dyadflow.io.annotations.elan.tiers import (
+    DETAILS,
     Annotation,
     codings_of,
     has_chosen_tier,
@@ -70,7 +71,8 @@ def _annotations(root: Element, time_origin: int) -> Iterator[Annotation]:
             start, end = (max(round(time + time_origin), 0) / 1000 for time in spans[key])
             if end < start:
                 raise ValueError(f"annotation {key} of tier {name!r} ends before it starts")
-            value = " ".join(one.findtext("ANNOTATION_VALUE", "").split())
+            text = one.findtext("ANNOTATION_VALUE", "").strip()
+            value = text if name.endswith(DETAILS) else " ".join(text.split())  # a name is exact
             yield Annotation(name, start, end, value, f"tier {name!r}, annotation {key}", *people)
 
 

@@ -89,6 +89,7 @@ def _tiers(recording: Recording) -> Iterator[Tier]:
     taken = {WATCHED}
     for (label, actor, is_point), events in sorted(alike.items()):
         stem, end = f"{label}@{actor}" if actor else label, POINTS * is_point
+        stem += "." * stem.endswith((POINTS, DETAILS))  # or it would be read as such a tier
         names = (f"{stem} {n}{end}" if n > 1 else stem + end for n in count(1))
         for lane in lanes(events) or [[]]:
             taken.add(name := next(one for one in names if one not in taken))
