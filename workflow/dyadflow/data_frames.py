@@ -14,6 +14,7 @@ from dyadflow.core.excerpts import WHOLE, Excerpt, Footage
 from dyadflow.core.matching import TOLERANCE
 from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import is_picked
+from dyadflow.core.roles import PAIR_FIGURES
 from dyadflow.core.times import as_seconds
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.codings import Choice, Coding, Reading
@@ -132,6 +133,8 @@ def scan(
 def agreement_table(figures: dict[str, Any]) -> pd.DataFrame:
     keys = list(figures)
     names = keys[keys.index("event_f1") : keys.index("found_seconds") + 1]
+    absent = {key for key in PAIR_FIGURES if figures.get(key) is None}
+    names = [name for name in names if name.removesuffix("_interval") not in absent]
     rows = {**figures["per_class"], ALL_LABELS: figures}
     table = pd.DataFrame([_flat(row, names) for row in rows.values()], pd.Index(rows, name="label"))
     table.attrs["metrics"] = figures

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from dyadflow.core.times import format_time
-from dyadflow.viz.figures import BY_LABEL, OVERALL, counted, interval, shown
+from dyadflow.viz.figures import BY_LABEL, OVERALL, applicable, counted, interval, shown
 
 
 def progress_bar() -> Progress:
@@ -33,15 +33,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequ
 def print_agreement(figures: Mapping[str, Any]) -> None:
     time = format_time(figures["watched_seconds"])
     print(f"Scored {time} of {counted(figures['n_recordings'], 'recording')}.\n")
+    columns = applicable(BY_LABEL, figures)
     rows = (
-        (label, *(shown(own[key], form) for key, (_, form) in BY_LABEL.items()))
+        (label, *(shown(own[key], form) for key, (_, form) in columns.items()))
         for label, own in figures["per_class"].items()
     )
-    print_table(["label", *(name for name, _ in BY_LABEL.values())], rows, left=[0])
+    print_table(["label", *(name for name, _ in columns.values())], rows, left=[0])
     print()
     lines = (
         (name, shown(figures[key], form), interval(figures, key, form))
-        for key, (name, form) in OVERALL.items()
+        for key, (name, form) in applicable(OVERALL, figures).items()
     )
     print_table(["All labels", "", "95% interval" * (figures["n_groups"] > 1)], lines, left=[0, 2])
     for note in figures["notes"]:

@@ -2,11 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from dyadflow.core.events import Event
 from dyadflow.core.recordings import Recording
+from dyadflow.core.roles import people_of
 from dyadflow.core.spans import intersection, within
 
 LEAST_OVERLAP = 0.5  # of the time that either of two events takes up
@@ -89,24 +91,44 @@ def candidates(
     found: Sequence[Event], truth: Sequence[Event], least_overlap: float, tolerance: float
 ) -> Candidates:
     """Return for each found event the overlaps and indices of true ones, from the best down."""
-    starts, indices = defaultdict(list), defaultdict(list)
-    for index in sorted(range(len(truth)), key=lambda index: truth[index].start):
-        starts[truth[index].label].append(truth[index].start)
-        indices[truth[index].label].append(index)
-    options = []
+    index, options = _Index(truth), []
     for event in found:
         # A true event that starts further off cannot overlap enough.
         reach = max((event.end - event.start) * (1 / least_overlap - 1), tolerance) + 1e-6
-        own = starts[event.label]
-        first, last = bisect_left(own, event.start - reach), bisect_right(own, event.start + reach)
+        # Direction only settles a tie, as when two people do the same to each other at once.
         near = [
-            (overlap, -abs(truth[index].start - event.start), index)
-            for index in indices[event.label][first:last]
-            if (overlap := _overlap(event, truth[index], tolerance)) >= least_overlap
-            if may_be_one(event, truth[index])
+            (overlap, -abs(truth[j].start - event.start), truth[j].actor == event.actor, j)
+            for j in index.near(event, reach)
+            if (overlap := _overlap(event, truth[j], tolerance)) >= least_overlap
+            if may_be_one(event, truth[j])
         ]
-        options.append([(overlap, index) for overlap, _, index in sorted(near, reverse=True)])
+        options.append([(overlap, j) for overlap, *_, j in sorted(near, reverse=True)])
     return options
+
+
+class _Index:
+    """Finds events by label, people and start, so that a crowd's other pairs cost nothing."""
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        # The second part of a key is all the people of its events, one of them, or None for any.
+        self._rows: dict[tuple[str, object], list[tuple[float, int]]] = defaultdict(list)
+        for index, event in sorted(enumerate(events), key=lambda one: one[1].start):
+            people = people_of(event)
+            for key in (people, *people, None):
+                self._rows[event.label, key].append((event.start, index))
+
+    def near(self, event: Event, reach: float) -> Iterator[int]:
+        """Yield the indices of those that start within `reach`, and may be of the same people."""
+        keys: list[object] = [None]
+        if len(people := people_of(event)) == 2:
+            keys = [people, *(frozenset([name]) for name in people), frozenset()]
+        elif people:
+            keys = [*people, frozenset()]
+        for key in keys:
+            rows = self._rows.get((event.label, key), ())
+            first = bisect_left(rows, (event.start - reach, -1))
+            last = bisect_right(rows, (event.start + reach, inf))
+            yield from (index for _, index in rows[first:last])
 
 
 def assign(
@@ -147,6 +169,6 @@ def _overlap(a: Event, b: Event, tolerance: float) -> float:
 
 def may_be_one(a: Event, b: Event) -> bool:
     """Tell that neither their boxes nor their people set two events apart."""
-    these, those = {a.actor, a.recipient} - {""}, {b.actor, b.recipient} - {""}
+    these, those = people_of(a), people_of(b)
     in_one_place = not (a.box and b.box) or a.box.overlaps(b.box)
     return in_one_place and (these <= those or those <= these)

@@ -14,13 +14,14 @@ from scipy.special import gammaincinv
 from dyadflow.core.arrays import Floats
 from dyadflow.core.matching import TOLERANCE
 from dyadflow.core.recordings import Recording
+from dyadflow.core.roles import names_pair
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.scores import MOST_STEPS, RESAMPLES, wilson
-from dyadflow.evaluation.tallies import Comparison, Tally, tally
+from dyadflow.evaluation.tallies import Comparison, Tally, count_pairs, tally
 
 COUNTS = ("true_events", "found_events", "matched_events")
 SECONDS = ("true_seconds", "found_seconds")
-MEANS_OVER_LABELS = ("frame_kappa", "frame_average_precision")
+MEANS_OVER_LABELS = ("frame_kappa", "pair_kappa", "frame_average_precision")
 MATCHES = {
     "event_f1": "matched_events",
     "event_f1_at_30": "matched_at_30",
@@ -52,7 +53,11 @@ def agreement(
     tallies = [tally(one, tolerance) for one in comparisons]
     is_ranked = any(c.curves or any(e.score != 1 for e in c.found.events) for c in comparisons)
 
+    sides = [one.found for one in comparisons], [one.truth for one in comparisons]
+    has_pairs = all(any(names_pair(e) for one in side for e in one.events) for side in sides)
+
     watched = weights @ seconds
+    pair_time = weights @ (seconds * [count_pairs(one) * has_pairs for one in comparisons])
     sums: dict[str, Figures] = {}
     by_frame: dict[str, Figures] = {}
     for label in sorted({label for own in tallies for label in own}):
@@ -60,6 +65,7 @@ def agreement(
         sums[label] = _summed(members, weights)
         by_frame[label] = {
             "frame_kappa": _kappa(sums[label], watched),
+            "pair_kappa": _pair_kappa(sums[label], pair_time),
             "frame_average_precision": _average_precision(members, weights, watched)
             if is_ranked
             else np.full(len(weights), np.nan),
@@ -130,11 +136,20 @@ def _mean(figures: Sequence[Floats], weightings: int) -> Floats:
     return _ratio(np.nansum(table, axis=0), np.isfinite(table).sum(axis=0))
 
 
-def _kappa(sums: Figures, watched: Floats) -> Floats:
+def _kappa(sums: Figures, watched: Floats, unit: str = "frames") -> Floats:
     found, true, shared = (
-        _ratio(sums[f"{side}_frames"], watched) for side in ("found", "true", "shared")
+        _ratio(sums[f"{side}_{unit}"], watched) for side in ("found", "true", "shared")
     )
     return _ratio(2 * (shared - found * true), found + true - 2 * found * true)
+
+
+def _pair_kappa(sums: Figures, pair_time: Floats) -> Floats:
+    """It is not defined for a label that one side has, but never with a pair."""
+    is_unnamed = any(
+        sums[f"{side}_events"][0] and not sums[f"{side}_pair_frames"][0]
+        for side in ("found", "true")
+    )
+    return np.full(len(pair_time), np.nan) if is_unnamed else _kappa(sums, pair_time, "pair_frames")
 
 
 def _average_precision(tallies: Mapping[int, Tally], weights: Floats, watched: Floats) -> Floats:
@@ -168,6 +183,7 @@ def _report(sums: Figures, by_frame: Figures, watched: Floats) -> dict[str, Any]
         **{name: _ratio(2 * sums[key], found + true) for name, key in MATCHES.items()},
         "event_precision": _ratio(matched, found),
         "event_recall": _ratio(matched, true),
+        "direction_accuracy": _ratio(sums["same_directions"], sums["directed_matches"]),
         **by_frame,
         "false_alarms_per_hour": _ratio(found - matched, watched / 3600),
         "onset_error": _ratio(sums["onset_errors"], matched),
@@ -204,6 +220,7 @@ def _least_intervals(sums: Figures, watched: Floats) -> Figures:
         **{name: 2 * share / (1 + share) for name, share in shares.items()},
         "event_precision": of_share(matched, found),
         "event_recall": of_share(matched, true),
+        "direction_accuracy": of_share(sums["same_directions"], sums["directed_matches"]),
         "false_alarms_per_hour": _ratio(counts, watched[:1] / 3600),
     }
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from dyadflow.core.arrays import Floats
 from dyadflow.core.events import Event
 from dyadflow.core.matching import LEAST_OVERLAP, assign, candidates
 from dyadflow.core.recordings import Recording
-from dyadflow.core.spans import Spans, intersection, within
+from dyadflow.core.roles import names_pair, people_of
+from dyadflow.core.spans import Spans, intersection, union, within
 
 OVERLAPS = {"matched_at_30": 0.3, "matched_events": LEAST_OVERLAP, "matched_at_70": 0.7}
 
@@ -70,8 +72,17 @@ def tally(comparison: Comparison, tolerance: float) -> dict[str, Tally]:
         if curve := comparison.curves.get(label):
             curve = ScoreCurve(clock.read(curve.edges), np.asarray(curve.scores))
         sums, ranking = _by_frame(found[label], truth[label], curve, clock.seconds, tolerance)
-        tallies[label] = Tally(sums | _by_event(found[label], truth[label], tolerance), ranking)
+        sums |= _by_event(found[label], truth[label], tolerance)
+        sums |= _by_pair(found[label], truth[label], clock.seconds, tolerance)
+        tallies[label] = Tally(sums, ranking)
     return tallies
+
+
+def count_pairs(comparison: Comparison) -> int:
+    """Return how many pairs either side names in the scored time, in either order."""
+    scored = comparison.scored
+    events = filter(names_pair, chain(comparison.found.events, comparison.truth.events))
+    return len({people_of(event) for event in events if within(scored, event.start, event.end)})
 
 
 class _Clock:
@@ -108,13 +119,43 @@ def _by_event(found: Sequence[Event], truth: Sequence[Event], tolerance: float) 
     options = candidates(found, truth, min(OVERLAPS.values()), tolerance)
     matches = {name: assign(found, options, overlap) for name, overlap in OVERLAPS.items()}
     delays = [found[i].start - truth[j].start for i, j in matches["matched_events"]]
+    matched = ((found[i], truth[j]) for i, j in matches["matched_events"])
+    directions = [a.actor == b.actor for a, b in matched if names_pair(a) and names_pair(b)]
     return {
         "found_events": len(found),
         "true_events": len(truth),
         **{name: len(pairs) for name, pairs in matches.items()},
         "onset_errors": sum(map(abs, delays)),
         "onset_delays": sum(delays),
+        "directed_matches": len(directions),
+        "same_directions": sum(directions),
     }
+
+
+def _by_pair(
+    found: Sequence[Event], truth: Sequence[Event], seconds: float, tolerance: float
+) -> dict[str, float]:
+    """Sum over the pairs the time that each side gives them, and that both do."""
+
+    def times(events: Sequence[Event]) -> dict[frozenset[str], Spans]:
+        named, spans = list(filter(names_pair, events)), defaultdict(list)
+        drawn = _drawn(_spans_of(named), seconds, tolerance).tolist()
+        for event, (start, end) in zip(named, drawn, strict=True):
+            spans[people_of(event)].append((start, end))
+        return {pair: union(own) for pair, own in spans.items()}
+
+    these, those = times(found), times(truth)
+    shared = {pair: intersection(own, those.get(pair, ())) for pair, own in these.items()}
+    return {
+        f"{side}_pair_frames": sum(end - start for own in spans.values() for start, end in own)
+        for side, spans in (("found", these), ("true", those), ("shared", shared))
+    }
+
+
+def _drawn(spans: Floats, seconds: float, tolerance: float) -> Floats:
+    """A point fills no frame, so by frame it stands for the time within the tolerance of it."""
+    margins = (spans[:, :1] == spans[:, 1:]) * [-tolerance, tolerance]
+    return np.asarray((spans + margins).clip(0, seconds))
 
 
 def _by_frame(
@@ -126,11 +167,7 @@ def _by_frame(
 ) -> tuple[dict[str, float], Floats]:
     """Cut the time wherever anything changes, which is exact for any frame rate."""
     exact = [_spans_of(found), _spans_of(truth)]
-    # A point fills no frame, so here it stands for the time within the tolerance of it.
-    drawn = [
-        (spans + (spans[:, :1] == spans[:, 1:]) * [-tolerance, tolerance]).clip(0, seconds)
-        for spans in exact
-    ]
+    drawn = [_drawn(spans, seconds, tolerance) for spans in exact]
     cuts = [np.array([0, seconds]), *exact, *drawn, *([curve.edges] if curve else [])]
     edges = np.unique(np.concatenate(cuts, axis=None))
     lengths = np.diff(edges)

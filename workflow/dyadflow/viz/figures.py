@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-# Each figure's name, and its format.
+from dyadflow.core.roles import PAIR_FIGURES
+
+Style = tuple[str, str]  # a figure's name, and its format
+
 BY_LABEL = {
     "true_events": ("true", "d"),
     "found_events": ("found", "d"),
     "matched_events": ("matched", "d"),
     "event_f1": ("F1", ".2f"),
     "frame_kappa": ("kappa", ".2f"),
+    "pair_kappa": ("by pair", ".2f"),
+    "direction_accuracy": ("direction", ".2f"),
     "false_alarms_per_hour": ("false/h", ".1f"),
     "onset_error": ("onset s", ".2f"),
     "true_seconds": ("true s", ".1f"),
@@ -21,7 +26,9 @@ OVERALL = {
     "event_f1_at_70": ("  at an overlap of 0.7", ".2f"),
     "event_precision": ("Event precision", ".2f"),
     "event_recall": ("Event recall", ".2f"),
+    "direction_accuracy": ("Right direction", ".2f"),
     "frame_kappa": ("Kappa by frame", ".2f"),
+    "pair_kappa": ("Kappa by pair and frame", ".2f"),
     "frame_average_precision": ("Average precision by frame", ".2f"),
     "false_alarms_per_hour": ("False alarms an hour", ".1f"),
     "onset_error": ("Onset error in seconds", ".2f"),
@@ -32,6 +39,12 @@ HEADLINES = ("event_f1", "frame_kappa", "false_alarms_per_hour")
 def is_of_events(metrics: Mapping[str, Any]) -> bool:
     """Tell the figures of agreement from those of labelled samples."""
     return "event_f1" in metrics
+
+
+def applicable(table: Mapping[str, Style], figures: Mapping[str, Any]) -> dict[str, Style]:
+    """Return `BY_LABEL` or `OVERALL` without the figures of people that are not defined."""
+    absent = {key for key in PAIR_FIGURES if figures.get(key) is None}
+    return {key: style for key, style in table.items() if key not in absent}
 
 
 def shown(value: float | None, form: str = ".2f") -> str:
