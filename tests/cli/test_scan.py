@@ -85,6 +85,21 @@ def test_one_recording_has_its_four_files_and_all_columns_even_with_no_event(det
     assert Path("out/a.csv").read_text().startswith("path,start,end,label,score,x,y,width,height\n")
 
 
+def test_events_with_people_get_their_totals_and_no_namesake_is_replaced(
+    detector, monkeypatch, capsys
+):
+    kick = Event(1, 2, "kick", 0.5, None, "7", "0")
+    monkeypatch.setattr(detector, "watch", lambda *_: Scan([kick], [], ""))
+    for _ in range(2):
+        run("a.csv", "videos/calm.mp4")
+    assert "a.totals.csv, a.people.csv, a.pairs.csv" in capsys.readouterr().out
+    assert [(row["actor"], row["recipient"]) for row in table(Path("a.pairs.csv"))] == [("7", "0")]
+    Path("b.people.csv").write_text("frame,person,x,y\n")
+    with pytest.raises(DyadflowError, match="no table of totals"):
+        run("b.csv", "videos/calm.mp4")
+    assert not Path("b.csv").exists()
+
+
 def test_damage_that_never_ends_lasts_until_the_videos_end(detector, monkeypatch, capsys):
     monkeypatch.setattr(detector, "watch", lambda *_: Scan([], [Gap(3, np.inf, "is torn")], ""))
     run("a.csv", "videos/calm.mp4")

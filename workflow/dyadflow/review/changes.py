@@ -9,14 +9,16 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from dyadflow.core.events import Event
+from dyadflow.core.matching import may_be_one
 from dyadflow.core.spans import Spans, union
 from dyadflow.errors import DyadflowError
 from dyadflow.io.tables.cells import is_unclear
-from dyadflow.io.tables.names import as_shown, folded
+from dyadflow.io.tables.names import as_shown, folded, identifier
 from dyadflow.review.items import Decision
 
 LATEST = 1e8  # seconds; it stands for the end of a recording, since JSON has no infinity
-LONGEST_LABEL = 100
+LONGEST_NAME = 100
+PERSON = "person's name"
 UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]|^'[=+\-@]")
 
 Seconds = Annotated[float, Field(ge=0, le=LATEST)]
@@ -30,6 +32,8 @@ class Outcome(BaseModel, frozen=True):
     start: Seconds
     end: Seconds
     label: str
+    actor: str = ""
+    recipient: str = ""
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:
@@ -39,13 +43,19 @@ class Outcome(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, event: Event) -> Self:
-        return cls(start=round(event.start, 3), end=round(event.end, 3), label=event.label)
+        start, end = round(event.start, 3), round(event.end, 3)
+        people = {"actor": event.actor, "recipient": event.recipient}
+        return cls(start=start, end=end, label=event.label, **people)
 
-    def like(self, event: Event | None, label: str) -> Event:
-        """Return it as an event with the box and the people of another."""
-        start, end = round(self.start, 3), round(self.end, 3)
-        like = event or Event(start, end, label)
-        return replace(like, start=start, end=end, label=label, score=1.0, picked=False)
+    def as_event(self, labels: Iterable[str], people: Iterable[str]) -> Event:
+        """Return it with its names spelled as those that are known."""
+        known = list(people)
+        actor = self.actor and as_name(self.actor, known, PERSON)
+        recipient = self.recipient and as_name(
+            self.recipient, filter(None, [*known, actor]), PERSON
+        )
+        start, end, label = round(self.start, 3), round(self.end, 3), as_name(self.label, labels)
+        return Event(start, end, label, actor=actor, recipient=recipient)
 
 
 Verdict = Outcome | Literal["rejected"] | None
@@ -82,14 +92,22 @@ def tidy(spans: Iterable[tuple[float, float]]) -> Spans:
     return union((start, end) for start, end in rounded if start < end)
 
 
-def as_label(typed: str, known: Iterable[str]) -> str:
-    """Return the label as it is spelled already, since a table may not spell it in two ways."""
-    label = as_shown(typed)
-    if same := next((one for one in known if folded(one) == folded(label)), None):
+def as_name(typed: str, known: Iterable[str], kind: str = "label") -> str:
+    """Return the name as it is spelled already, since a table may not spell it in two ways."""
+    name, names = identifier(typed) if kind == PERSON else as_shown(typed), list(known)
+    if name in names:
+        return name
+    if same := next((one for one in names if folded(one) == folded(name)), None):
         return same
-    if not 0 < len(label) <= LONGEST_LABEL or is_unclear(label) or UNWRITABLE.search(label):
+    if not 0 < len(name) <= LONGEST_NAME or is_unclear(name) or UNWRITABLE.search(name):
         raise DyadflowError(
-            f"A table cannot hold {typed!r} as a label. Give a name on one line, of up to "
-            f"{LONGEST_LABEL} characters."
+            f"A table cannot hold {typed!r} as a {kind}. Give a name on one line, of up to "
+            f"{LONGEST_NAME} characters."
         )
-    return label
+    return name
+
+
+def placed(event: Event, earlier: Iterable[Event | None]) -> Event:
+    """Return it with the box of the first of these that may be of its people."""
+    same = [one for one in earlier if one and may_be_one(one, event)]
+    return replace(event, box=same[0].box) if same else event

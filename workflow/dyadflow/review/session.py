@@ -6,6 +6,7 @@ from threading import RLock
 
 from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import lies_mostly_in
+from dyadflow.core.roles import people_of
 from dyadflow.core.spans import difference, intersection, within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError
@@ -16,7 +17,7 @@ from dyadflow.review.changes import (
     Outcome,
     Ruling,
     Watching,
-    as_label,
+    placed,
     tidy,
     verdict_of,
 )
@@ -51,8 +52,9 @@ class Session:
             self.catch_up()
             ledger = Ledger(dict(self.ledger.recordings), dict(self.ledger.decisions))
             items, labels = dict(self.items), list(self.labels)
+            people = self._people()
             for ruling in change.rulings:
-                self._rule(ruling, ledger, items, labels)
+                self._rule(ruling, ledger, items, labels, people)
             for watching in change.watchings:
                 self._watch(watching, ledger)
             self._refuse_undecided(change, ledger, items)
@@ -90,6 +92,11 @@ class Session:
         self._stamp = stamp
         self.refresh(self.findings)
 
+    def _people(self) -> set[str]:
+        events = [item.proposal for item in self.items.values()]
+        events += [one.event for one in self.ledger.decisions.values() if one.event]
+        return {event.actor for event in events}.union(e.recipient for e in events) - {""}
+
     def _is_prompted(self, video: Path) -> bool:
         return video in self.findings.seen or video in self.material.findings.seen
 
@@ -101,7 +108,12 @@ class Session:
         return ledger.recordings.setdefault(video, replace(bare, group=group))
 
     def _rule(
-        self, ruling: Ruling, ledger: Ledger, items: dict[str, Item], labels: list[str]
+        self,
+        ruling: Ruling,
+        ledger: Ledger,
+        items: dict[str, Item],
+        labels: list[str],
+        people: set[str],
     ) -> None:
         video, name, after = self.video(ruling.video), ruling.id, ruling.after
         item, earlier = items.get(name), ledger.decisions.get(name)
@@ -114,8 +126,9 @@ class Session:
             raise DyadflowError("A clip has one label, which can only be kept or changed.")
         proposal, event = item.proposal if item and not is_added else None, None
         if isinstance(after, Outcome):
-            labels += [label] if (label := as_label(after.label, labels)) not in labels else []
-            event = after.like((earlier.event if earlier else None) or proposal, label)
+            event = placed(after.as_event(labels, people), [earlier and earlier.event, proposal])
+            labels += [event.label] if event.label not in labels else []
+            people |= people_of(event)
         self._recording(video, ledger)
         undecided = Decision(video, proposal, None, picked=False)
         decision = (earlier or undecided).revised(event, self._is_prompted(video))

@@ -63,7 +63,9 @@ def _item(session: Session, name: str, numbers: dict[Path, int]) -> dict[str, An
         "kind": item.kind,
         "proposal": _event(item.proposal),
         "rival": item.rival and _event(item.rival),
-        "verdict": verdict.model_dump() if isinstance(verdict, Outcome) else verdict,
+        "verdict": verdict.model_dump(exclude_defaults=True)
+        if isinstance(verdict, Outcome)
+        else verdict,
         "confirmed": bool(decision and decision.confirms),
         "lesson": (lesson := session.lessons.get(name)) and lesson._asdict(),
     }
@@ -71,8 +73,8 @@ def _item(session: Session, name: str, numbers: dict[Path, int]) -> dict[str, An
 
 def _event(event: Event) -> dict[str, Any]:
     times = {"start": round(event.start, 3), "end": round(event.end, 3)}
-    people = " → ".join(filter(None, (event.actor, event.recipient)))
-    return times | {"label": event.label, "score": event.score, "box": event.box, "people": people}
+    people = {"actor": event.actor, "recipient": event.recipient}
+    return times | people | {"label": event.label, "score": event.score, "box": event.box}
 
 
 def _spans(spans: Spans) -> list[tuple[float, float]]:

@@ -6,6 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MultipleLocator
@@ -31,13 +32,7 @@ UNWATCHED: dict[str, Any] = {
     "linewidth": 0.6,
 }
 
-NAMES: dict[str, Any] = {
-    "size": 7,
-    "color": "white",
-    "ha": "center",
-    "va": "center_baseline",
-    "parse_math": False,
-}
+NAMES: dict[str, Any] = {"size": 7, "ha": "center", "va": "center_baseline", "parse_math": False}
 
 
 def plot_timeline(
@@ -130,13 +125,15 @@ def _draw_named(
 ) -> None:
     """Draw events that overlap below each other, with the people's names where those fit."""
     pitch = min(0.9 / len(dealt), 0.66)
+    red, green, blue = to_rgb(colour(row))
+    ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
     for place, lane in enumerate(dealt):
         y = row + (place - (len(dealt) - 1) / 2) * pitch
         _draw_events(axes, lane, lane[0].label, (y - 0.45 * pitch, 0.9 * pitch), row)
         for event in lane:
             text, middle = who(event).replace(" → ", "→"), (event.start + event.end) / 2
             if len(text) * (span[1] - span[0]) <= LETTERS_ACROSS * (event.end - event.start):
-                axes.text(middle, y, text, **NAMES)
+                axes.text(middle, y, text, color=ink, **NAMES)
 
 
 def _as_time(axes: Axes, span: tuple[float, float]) -> None:

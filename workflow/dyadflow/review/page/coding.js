@@ -1,7 +1,7 @@
 // Adding events, and saying which time was watched.
 
 import { outcome, rulingsFor } from "./decisions.js";
-import { askLabel, choose } from "./dialogs.js";
+import { askLabel, askPeople, choose, peopleIn } from "./dialogs.js";
 import { announce, on } from "./dom.js";
 import { eventOf, isOfPerson, itemsIn } from "./items.js";
 import { player } from "./player.js";
@@ -19,9 +19,13 @@ export const played = { video: null, spans: [], last: null };
 
 export const canCode = () => store.review.mode !== "clips" && Boolean(player.shown);
 
-export function add(label, start, end) {
+/** Where events name people, one that names nobody would stand for every pair, so it is asked. */
+export async function add(label, start, end) {
   const item = { id: `added-${crypto.randomUUID()}`, video: player.video, kind: "added" };
-  commit(rulingsFor(item, { label, start, end }));
+  const isAsked = peopleIn(item.video).length > 0;
+  if (isAsked) player.set({ isPlaying: false });
+  const people = isAsked ? await askPeople(item.video, { label }) : {};
+  if (people) commit(rulingsFor(item, { label, start, end, ...people }));
 }
 
 /** The first call begins an event at the playhead, and the second ends it. */

@@ -1,17 +1,19 @@
 // Judging the selected item.
 
-import { askLabel } from "./dialogs.js";
+import { askLabel, askPeople } from "./dialogs.js";
 import { eventOf, stands, twinOf } from "./items.js";
+import { differInRoles, maySharePeople, peopleOf, who, withPeopleOf } from "./people.js";
 import { player } from "./player.js";
 import { select, selection } from "./selection.js";
 import { commit, ruling, store } from "./store.js";
 import { moveOn } from "./stretches.js";
 import { rounded } from "./times.js";
 
-export const outcome = ({ start, end, label }) => ({
-  start: rounded(start),
-  end: rounded(end),
-  label,
+export const outcome = (event) => ({
+  start: rounded(event.start),
+  end: rounded(event.end),
+  label: event.label,
+  ...peopleOf(event),
 });
 export const refusal = (item) => (item.kind === "added" ? null : "rejected");
 
@@ -19,8 +21,10 @@ export const refusal = (item) => (item.kind === "added" ? null : "rejected");
 export function rulingsFor(item, event) {
   const twin = item.kind !== "clip" && twinOf(item, event);
   if (!twin) return [ruling(item, outcome(event))];
-  if (item.kind !== "added" && event.label === item.proposal.label) {
-    const doubled = twin.verdict && twin.proposal.label !== event.label;
+  const isAsProposed = ({ proposal }) =>
+    proposal.label === event.label && !differInRoles(proposal, event);
+  if (item.kind !== "added" && isAsProposed(item)) {
+    const doubled = twin.verdict && !isAsProposed(twin);
     return [
       ruling(item, outcome(event)),
       ...(doubled || twin.kind === "added" ? [ruling(twin, refusal(twin))] : []),
@@ -28,7 +32,8 @@ export function rulingsFor(item, event) {
   }
   // The times of an event that the person has drawn go before the model's.
   const times = item.kind === "added" && !stands(twin) ? event : eventOf(twin);
-  return [ruling(item, refusal(item)), ruling(twin, outcome(times))];
+  const named = withPeopleOf(event, withPeopleOf(eventOf(twin), times));
+  return [ruling(item, refusal(item)), ruling(twin, outcome(named))];
 }
 
 function decide(rulings) {
@@ -46,7 +51,9 @@ export const accept = onItem((item) => decide(rulingsFor(item, eventOf(item))));
 export const relabel = onItem((item, label) =>
   decide(rulingsFor(item, { ...eventOf(item), label })),
 );
-export const takeFound = onItem((item) => item.rival && decide(rulingsFor(item, item.rival)));
+export const takeFound = onItem(
+  (item) => item.rival && decide(rulingsFor(item, withPeopleOf(eventOf(item), item.rival))),
+);
 export const reopen = onItem((item) => item.verdict && commit([ruling(item, null)]));
 
 // A clip cannot be without a label.
@@ -63,6 +70,23 @@ export const relabelByName = onItem(async (item) => {
 export function retime(item, start, end) {
   if (item.kind !== "clip") commit(rulingsFor(item, { ...eventOf(item), start, end }));
 }
+
+/** So does giving it other people. */
+function recast(item, people) {
+  const event = { ...eventOf(item), ...people };
+  const box = maySharePeople(event, eventOf(item)) ? event.box : null;
+  if (item.kind !== "clip") commit(rulingsFor(item, { ...event, box }));
+}
+
+export const swap = onItem((item) => {
+  const { actor, recipient } = peopleOf(eventOf(item));
+  if (who(eventOf(item))) recast(item, { actor: recipient, recipient: actor });
+});
+
+export const namePeople = onItem(async (item) => {
+  const people = await askPeople(item.video, eventOf(item));
+  if (people && selection.id === item.id) recast(selection.item, people);
+});
 
 export const startHere = onItem((item) =>
   retime(item, player.frameTime, Math.max(eventOf(item).end, player.frameTime)),

@@ -8,7 +8,7 @@ import { player } from "./player.js";
 import { LANES, OVERVIEW, RULER, scale } from "./scale.js";
 import { select, selection } from "./selection.js";
 import { store } from "./store.js";
-import { timeline } from "./timeline.js";
+import { barOf, timeline } from "./timeline.js";
 import { clamp, rounded } from "./times.js";
 
 const GRIP = 6; // pixels around an event's end
@@ -45,7 +45,11 @@ function gestureAt(x, y) {
   const label = store.labels[Math.floor((y - LANES) / scale.lane)];
   const isHit = ({ start, end, label: own }) =>
     own === label && scale.x(start) - GRIP <= x && x <= scale.x(end) + GRIP;
-  const hits = timeline.items.filter((item) => isHit(eventOf(item)));
+  const isInRow = (item) => {
+    const [, top, , height] = barOf(eventOf(item), item);
+    return !(timeline.rows.get(item.id)?.rows > 1) || (top - 1 <= y && y <= top + height + 1);
+  };
+  const hits = timeline.items.filter((item) => isHit(eventOf(item)) && isInRow(item));
   const item =
     hits.find(({ id }) => id === selection.id) ??
     hits.findLast(({ verdict }) => verdict !== "rejected") ??
@@ -67,7 +71,7 @@ function onEvent(item, x) {
     cursor: "ew-resize",
     drag(to) {
       if (selection.id !== item.id) select(item, { stay: true });
-      stretch({ item, label: event.label }, fixed, to);
+      stretch({ ...event, item }, fixed, to);
     },
     drop: ({ start, end }) => retime(store.items.get(item.id) ?? item, start, end),
   };

@@ -1,6 +1,7 @@
 // What an item looks like, given its verdict: none, "rejected", or the event as it truly is.
 
 import { element } from "./dom.js";
+import { differInRoles, maySharePeople, peopleOf, who } from "./people.js";
 import { store } from "./store.js";
 
 // Okabe and Ito's, lightened for a dark page, and then some more.
@@ -25,8 +26,13 @@ export const named = (label) => [
   label,
 ];
 
-export const eventOf = (item) =>
-  item.verdict?.label ? { ...item.proposal, ...item.verdict } : item.proposal;
+/** The proposal's box says nothing of where other people are. */
+export function eventOf({ proposal, verdict }) {
+  if (!verdict?.label) return proposal;
+  const box = maySharePeople(proposal, verdict) ? proposal.box : null;
+  return { ...proposal, ...verdict, ...peopleOf(verdict), box };
+}
+
 export const isOfPerson = (item) => ["coded", "missed", "clip"].includes(item.kind);
 
 /** Tell whether a person has said that it happens, in this review or before. */
@@ -42,7 +48,7 @@ export function scoreOf(item) {
 export function stateOf({ verdict, proposal, kind }) {
   if (!verdict || verdict === "rejected") return verdict ?? "open";
   const isSame = ["start", "end", "label"].every((part) => verdict[part] === proposal[part]);
-  return isSame || kind === "added" ? "accepted" : "changed";
+  return (isSame && who(verdict) === who(proposal)) || kind === "added" ? "accepted" : "changed";
 }
 
 export const itemsIn = (video) => [...store.items.values()].filter((item) => item.video === video);
@@ -58,8 +64,9 @@ export function twinOf(item, event) {
   });
 }
 
-function areApart({ box: a, people: these }, { box: b, people: those }) {
-  const areOthers = these && those && these !== those;
+function areApart(one, other) {
+  const [a, b] = [one.box, other.box];
+  const areOthers = differInRoles(one, other) || !maySharePeople(one, other);
   return (
     areOthers || (a && b && [0, 1].some((i) => a[i] >= b[i] + b[i + 2] || b[i] >= a[i] + a[i + 2]))
   );

@@ -39,6 +39,8 @@ const KEYS = [
     ...Object.fromEntries([..."1234567890"].map((key, place) => [key, byLabel(place)])),
   },
   { shown: ["L"], text: "other label", l: either(decide.relabelByName, addLabel) },
+  { shown: ["P"], text: "people", when: canTrim, p: decide.namePeople },
+  { shown: ["X"], text: "swap them", when: canTrim, x: decide.swap },
   {
     shown: ["↑", "↓"],
     text: "queue",

@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { begun } from "./coding.js";
 import { $, cleared, element, on } from "./dom.js";
 import { colourOf, eventOf, itemsIn } from "./items.js";
+import { who } from "./people.js";
 import { player } from "./player.js";
 import { isQueued, selection, upcoming } from "./selection.js";
 import { store } from "./store.js";
@@ -66,8 +67,8 @@ function draw() {
     pen.lineWidth = isNow(event) ? 3 : 1;
     pen.setLineDash(isNow(event) ? [] : [5, 5]);
     pen.strokeRect(x + 1.5, y + 1.5, zoom * box[2] - 3, zoom * box[3] - 3);
-    if (isNow(event))
-      tags.set(`${box}`, drawTag(pen, event.label || "new event", tags.get(`${box}`) ?? x, y));
+    const text = `${event.label || "new event"} ${who(event)}`.trimEnd();
+    if (isNow(event)) tags.set(`${box}`, drawTag(pen, text, tags.get(`${box}`) ?? x, y));
   }
 }
 

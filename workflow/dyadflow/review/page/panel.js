@@ -1,23 +1,35 @@
 // Below the player: what is asked of the reviewer, and the answers as buttons.
 
 import { addLabel, begun, canCode, markAll, markPlayed, toggleEvent } from "./coding.js";
-import { accept, reject, relabel, relabelByName, reopen, takeFound } from "./decisions.js";
+import {
+  accept,
+  namePeople,
+  reject,
+  relabel,
+  relabelByName,
+  reopen,
+  swap,
+  takeFound,
+} from "./decisions.js";
 import { $, button, element, on, quiet } from "./dom.js";
 import { colourOf, eventOf, isOfPerson, itemsIn, keyOf, named } from "./items.js";
+import { maySharePeople, who } from "./people.js";
 import { advance, select, selection, upcoming } from "./selection.js";
 import { store } from "./store.js";
 import { clock } from "./times.js";
 
-const bold = (label) => element("b", {}, ...named(label));
+const bold = (label, people) => element("b", {}, ...named(label), people && ` ${people}`);
+const stated = (event) => bold(event.label, who(event));
 const when = ({ start, end }) =>
   start === end ? `at ${clock(start)}` : `${clock(start)} to ${clock(end)}`;
-const scored = ({ label, score }) => [bold(label), ` ${score.toFixed(2)}`];
+const scored = (event) => [stated(event), `${who(event) && ","} ${event.score.toFixed(2)}`];
 
-function codedDuring({ video, proposal: { start, end } }) {
-  const middle = (start + end) / 2;
+function codedDuring({ video, proposal: found }) {
+  const middle = (found.start + found.end) / 2;
   const events = itemsIn(video)
     .filter(isOfPerson)
-    .map(({ proposal }) => proposal);
+    .map(({ proposal }) => proposal)
+    .filter((event) => maySharePeople(event, found));
   const labels = new Set(
     events.filter((one) => one.start <= middle && middle <= one.end).map(({ label }) => label),
   );
@@ -33,20 +45,17 @@ function question(item) {
     found: () => ["Found ", ...scored(proposal)],
     near: () => ["Nearly found ", ...scored(proposal)],
     false: () => ["Coded ", ...codedDuring(item), ", found ", ...scored(proposal)],
-    missed: () => ["Coded ", bold(proposal.label), quiet(when(proposal)), ", found ", ...found],
+    missed: () => ["Coded ", stated(proposal), quiet(when(proposal)), ", found ", ...found],
     clip: () => ["Labelled ", bold(proposal.label), ...(rival ? [", found ", ...found] : [])],
-    coded: () => ["Coded ", bold(proposal.label)],
-    added: () => ["Added ", bold(eventOf(item).label)],
+    coded: () => ["Coded ", stated(proposal)],
+    added: () => ["Added ", stated(eventOf(item))],
   }[kind]();
-  const isRelabelled = verdict?.label && verdict.label !== proposal.label && kind !== "added";
-  const details = [
-    (verdict?.label || kind !== "missed") && when(eventOf(item)),
-    proposal.people,
-  ].filter(Boolean);
+  const event = eventOf(item);
+  const isOther = event.label !== proposal.label || who(event) !== who(proposal);
   return [
     ...said,
-    ...(isRelabelled ? [", now ", bold(verdict.label)] : []),
-    quiet(details.join(" · ")),
+    ...(isOther && kind !== "added" ? [", now ", stated(event)] : []),
+    (verdict?.label || kind !== "missed") && quiet(when(event)),
   ];
 }
 
@@ -98,6 +107,11 @@ function freeAnswers() {
   ];
 }
 
+const aboutPeople = (item) => [
+  button("P", "People…", namePeople),
+  ...(who(eventOf(item)) ? [button("X", "Swap", swap)] : []),
+];
+
 function draw() {
   const { item } = selection;
   const chips = store.labels.map((label) => {
@@ -113,6 +127,7 @@ function draw() {
   $("#labels").replaceChildren(
     ...chips,
     item ? button("L", "Other label…", relabelByName) : button("L", "New label…", addLabel),
+    ...(item && item.kind !== "clip" ? aboutPeople(item) : []),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { $, element, on, quiet, setOptions } from "./dom.js";
 import { eventOf, isOfPerson, named, scoreOf, stateOf } from "./items.js";
+import { who } from "./people.js";
 import { isQueued, restart, select, selection } from "./selection.js";
 import { fillStills } from "./stills.js";
 import { store } from "./store.js";
@@ -28,13 +29,15 @@ function wordFor(item) {
 function asideOf(item) {
   const { kind, proposal, rival } = item;
   if (kind !== "added" && eventOf(item).label !== proposal.label) return `was ${proposal.label}`;
+  if (kind !== "added" && who(proposal) && who(eventOf(item)) !== who(proposal))
+    return `was ${who(proposal)}`;
   if (!rival) return KINDS[kind];
   return rival.label === proposal.label ? "other times" : `found ${rival.label}`;
 }
 
 function row(item, place, unsaved) {
   const { label, start, end } = eventOf(item);
-  const aside = asideOf(item);
+  const [people, aside] = [who(eventOf(item)), asideOf(item)];
   const { name } = store.review.videos[item.video];
   const still = element("div", { className: "still" });
   const isKnown = !(item.kind === "added" && unsaved.has(item.id)); // to the server
@@ -51,7 +54,7 @@ function row(item, place, unsaved) {
     element(
       "div",
       { className: "about" },
-      element("p", {}, ...named(label), aside && quiet(`· ${aside}`)),
+      element("p", {}, ...named(label), people && ` ${people}`, aside && quiet(`· ${aside}`)),
       element("p", { className: "quiet" }, name),
       element("p", { className: "quiet" }, `${clock(start)} for ${(end - start).toFixed(1)} s`),
     ),

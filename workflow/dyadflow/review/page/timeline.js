@@ -4,7 +4,9 @@ import { get } from "./api.js";
 import { begun, played } from "./coding.js";
 import { $, cleared, on } from "./dom.js";
 import { colourOf, eventOf, itemsIn, keyOf, stands } from "./items.js";
+import { who } from "./people.js";
 import { player } from "./player.js";
+import { rowsOf } from "./rows.js";
 import { LANES, OVERVIEW, RULER, scale } from "./scale.js";
 import { isQueued, selection } from "./selection.js";
 import { store } from "./store.js";
@@ -14,11 +16,12 @@ import { clock } from "./times.js";
 const TICKS = [
   0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400,
 ];
-const [QUIET, WATCHED] = ["#9aa8b8", "#5fd3a0"];
+const [QUIET, WATCHED, DARK] = ["#9aa8b8", "#5fd3a0", "#12161c"];
+const [FONT_SIZE, LEAST_TEXT] = [12, 8]; // pixels
 
 const canvas = $("#timeline canvas");
 /** `draft` is what is being dragged: an event with its `item`, a new event, or watched time. */
-export const timeline = { items: [], draft: null, isStale: true };
+export const timeline = { items: [], rows: new Map(), draft: null, isStale: true };
 let drawnAt = null;
 let curves = { source: null, all: [] };
 
@@ -145,13 +148,32 @@ function drawCurve(pen, { label, start, rate, levels }) {
   }
 }
 
-const barOf = ({ start, end, label }) =>
-  rectangle(start, end, scale.y(label) + 0.25 * scale.lane, 0.5 * scale.lane);
+export function barOf({ start, end, label }, item) {
+  const { row, rows } = timeline.rows.get(item?.id) ?? { row: 0, rows: 1 };
+  if (rows === 1) return rectangle(start, end, scale.y(label) + scale.lane / 4, scale.lane / 2);
+  const pitch = (scale.lane - 2) / rows;
+  return rectangle(start, end, scale.y(label) + 2 + row * pitch, Math.max(pitch - 2, 1));
+}
+
+/** Write the people in their bar, if they fit. */
+function drawPeople(pen, event, [x, y, width, height], colour) {
+  const text = who(event, "→");
+  if (!text) return;
+  const [left, right] = [Math.max(x, scale.left), Math.min(x + width, scale.left + scale.width)];
+  const size = Math.min(height, 11, (FONT_SIZE * (right - left - 3)) / pen.measureText(text).width);
+  if (size < LEAST_TEXT) return;
+  pen.save();
+  pen.font = `${Math.floor(size)}px system-ui, sans-serif`;
+  Object.assign(pen, { fillStyle: colour, textAlign: "center" });
+  pen.fillText(text, (left + right) / 2, y + height / 2 + 0.5);
+  pen.restore();
+}
 
 /** What a person has confirmed is filled, what a model proposes is hollow, and the rejected is struck out. */
 function drawItem(pen, item, event) {
   if (event.end < scale.start || event.start > scale.end) return;
-  const [x, y, width, height] = barOf(event);
+  const bar = barOf(event, item);
+  const [x, y, width, height] = bar;
   pen.fillStyle = pen.strokeStyle =
     item.verdict === "rejected" ? `${QUIET}99` : colourOf(event.label);
   pen.globalAlpha = stands(item) && !item.verdict ? 0.65 : 1;
@@ -162,12 +184,13 @@ function drawItem(pen, item, event) {
   else pen.strokeRect(x, y, width, height);
   pen.globalAlpha = 1;
   pen.setLineDash([]);
+  if (item.verdict !== "rejected") drawPeople(pen, event, bar, stands(item) ? DARK : "#fff");
 }
 
 function drawSelected(pen, item, event) {
   if (item.rival) drawItem(pen, { kind: "found" }, item.rival);
   drawItem(pen, item, event);
-  const [x, y, width, height] = barOf(event);
+  const [x, y, width, height] = barOf(event, item);
   pen.fillStyle = "#ffffff10";
   pen.fillRect(x, RULER, width, scale.height);
   pen.fillStyle = "#fff";
@@ -194,13 +217,10 @@ function onFrame() {
 
 export function startTimeline() {
   const redraw = () => (timeline.isStale = true);
-  on(
-    "queue video",
-    () =>
-      (timeline.items = itemsIn(player.video).filter(
-        (item) => item.kind !== "near" || isQueued(item),
-      )),
-  );
+  on("queue video", () => {
+    timeline.items = itemsIn(player.video).filter((item) => item.kind !== "near" || isQueued(item));
+    timeline.rows = rowsOf(timeline.items);
+  });
   on("queue video selection scale coding playback", redraw);
   on("video edition", fetchCurves);
   on("frame", onFrame);
