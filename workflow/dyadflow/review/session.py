@@ -126,7 +126,8 @@ class Session:
             raise DyadflowError("A clip has one label, which can only be kept or changed.")
         proposal, event = item.proposal if item and not is_added else None, None
         if isinstance(after, Outcome):
-            event = placed(after.as_event(labels, people), [earlier and earlier.event, proposal])
+            current = earlier.event if earlier else None
+            event = placed(after.as_event(labels, people), [current, proposal])
             labels += [event.label] if event.label not in labels else []
             people |= people_of(event)
         self._recording(video, ledger)
