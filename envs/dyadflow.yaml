@@ -29,6 +29,7 @@ dependencies:
       # conda-forge has no Snakemake, and its OpenCV would bring Qt and libGL.
       - opencv-python-headless >=5
       - opencv-python-headless <5.1; sys_platform == 'darwin'  # later ones need a newer macOS
+      - sleap-io >=0.9.5
       - snakemake[reports] >=9.27.0,<=9.27.2
       - snakemake-executor-plugin-cluster-generic >=1.0.9
       - snakemake-executor-plugin-slurm >=2.8

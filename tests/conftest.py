@@ -8,6 +8,7 @@ from threading import Thread
 
 import pytest
 
+from bodies import Placed
 from runs import snakemake
 from scenes import write_patch
 
@@ -21,6 +22,12 @@ def data():
     if "DYADFLOW_DATA" not in os.environ:
         pytest.skip("set DYADFLOW_DATA to a folder that holds the real data sets")
     return Path(os.environ["DYADFLOW_DATA"]).resolve()
+
+
+@pytest.fixture
+def place(tmp_path_factory):
+    """Places the people of a tracker's file or folder."""
+    return partial(Placed, scratch=tmp_path_factory.mktemp("placed"))
 
 
 @pytest.fixture

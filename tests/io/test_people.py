@@ -8,13 +8,13 @@ from scipy.io import savemat
 from crowds import acted
 from dyadflow.config.parameters import GroundParameters, PairFeatureParameters
 from dyadflow.config.schema import load_config
+from dyadflow.datasets.people import find_detections
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.pair_labels import read_pair_labels
 from dyadflow.io.artifacts import people as people_file
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.tables import parts
 from dyadflow.io.tracks import sorting
-from dyadflow.io.tracks.layout import notes_on_people
 from dyadflow.pipeline.steps.pairs import describe_pairs, put_on_the_ground
 
 HEADER = "sequence,frame,person,x,y,heading\n"
@@ -105,7 +105,8 @@ def test_names_that_only_seem_to_be_a_total_or_a_slip_are_kept(read):
 def test_columns_that_are_not_used_are_named(tmp_path, save):
     path = tmp_path / ("people.csv" if save == "to_csv" else "people.xlsx")
     getattr(acted(["s"])[0].assign(Score=1, facing=0), save)(path)
-    assert notes_on_people(path) == [f"These columns of {path} are not used: score, facing."]
+    assert len(list(find_detections(path, notes := []))) == 1
+    assert notes == [f"These columns of {path} are not used: score, facing."]
 
 
 def test_radians_and_shares_of_the_frame_are_refused(read):
@@ -143,8 +144,9 @@ def test_boxes_are_placed_by_height_or_by_homography(read):
     ("text", "message"),
     [
         (HEADER, "no rows below its header"),
-        ("sequence,frame,x,y\n", "no header row with the columns sequence, frame, person, x and y"),
-        ("sequence,frame,person,x,y\ns,0,a,0,0", "needs exactly one of"),
+        ("sequence,frame,x,y\n", "without ids: it has no column named person"),
+        ("sequence,frame,person,x,y,facing\ns,0,a,0,0,0", "with exactly one of"),
+        ("sequence,person,x,y\ns,a,0,0", "tables with the columns frame, person, x and y"),
         (BOXES.replace("facing", "heading") + "s,0,a,0,0,1,1,0", "the width and height of a box"),
         (HEADER + "s,0,a,0,0,0\n\ns,1,a,1 m,0,0", "row 4: the x '1 m' is not a number"),
         (HEADER + "s,0,a,0,,0", "row 2: the y is not a number"),
@@ -165,7 +167,6 @@ def test_boxes_are_placed_by_height_or_by_homography(read):
         (HEADER + "s,0,Ann,0,0,0\ns,1,ann,0,0,0", "'Ann' and 'ann', who are never seen together"),
         (HEADER + 's,0,a,"1.204,5",1.100,0', "row 2: the x '1.204,5' is not a number"),
         (HEADER + "s,0,#N/A,0,0,0", "row 2: the person '#N/A' is no name"),
-        (BOXES + "s,0,a,0,0,10,20,left", "Boxes need pair_features.image_width"),
     ],
     ids=lambda value: value[-30:],
 )

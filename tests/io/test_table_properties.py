@@ -14,7 +14,7 @@ from dyadflow.core.times import format_time, parse_time
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.clip_sheets import read_clips, write_clips
 from dyadflow.io.annotations.pair_labels import read_pair_labels
-from dyadflow.io.tracks.tables import read_detections
+from dyadflow.io.tracks.reading import read_detections
 
 WORDS = ["NA", "007", "no", "1e3", "null", "é ü", 'say "hi"', "a,b", "a;b", "{x} $y", "-", "#3"]
 
@@ -110,7 +110,7 @@ def test_people(tmp_path, rng):
         | {column: round(rng.uniform(-99, 99), 2) for column in ("x", "y", "heading")}
         for name in rng.sample(WORDS, 6)
     ]
-    (found,) = read_detections(save_somehow(tmp_path, rows, rng))
+    (found,) = read_detections(save_somehow(tmp_path, rows, rng), [])
     names = np.array(found.names)[found.person]
     read = zip(names, found.frame, *found.values.T, strict=True)
     assert [(found.sequence, *row) for row in read] == [tuple(row.values()) for row in rows]

@@ -1,12 +1,11 @@
 """The facts of the Collective Activity annotations (Choi and Savarese, ECCV 2012)."""
 
-import re
 from pathlib import Path
 
 from dyadflow.core.recordings import Recording
 from dyadflow.errors import DyadflowError
+from dyadflow.io.tracks.files import COLLECTIVE_ACTIVITY
 
-FILE_NAME = re.compile(r"anno(\d+)\.mat", re.IGNORECASE)
 IMAGE_WIDTH = 720
 LABELS = (
     *("no-interaction", "approaching", "leaving", "passing-by", "facing-each-other"),
@@ -24,7 +23,7 @@ def annotation_files(folder: Path) -> dict[str, Path]:
     """Return each sequence's file."""
     files: dict[str, Path] = {}
     for path in sorted(folder.rglob("*")):
-        if not (match := FILE_NAME.fullmatch(path.name)):
+        if not (match := COLLECTIVE_ACTIVITY.fullmatch(path.name)):
             continue
         if (other := files.setdefault(f"{int(match[1]):02}", path)) != path:
             raise DyadflowError(f"people: {other} and {path} are of one sequence.")

@@ -1,6 +1,6 @@
 """From the `people` and `pairs` settings to detections and labelled sequences.
 
-Each is a table, or a folder of Collective Activity's MATLAB files.
+Either may be a folder of Collective Activity's MATLAB files.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,17 +14,19 @@ from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.events import Event
 from dyadflow.core.people import Detections
 from dyadflow.core.recordings import Recording
+from dyadflow.core.sequences import Stated
 from dyadflow.datasets import collective_activity
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.pair_labels import read_pair_labels
-from dyadflow.io.tracks.tables import read_detections
+from dyadflow.io.tracks.files import COLLECTIVE_ACTIVITY, survey
+from dyadflow.io.tracks.reading import read_detections
 
 
-def find_detections(source: Path) -> tuple[Iterator[Detections], float | None]:
-    """Return the rows in parts, and the width of the images in pixels if the source knows it."""
-    if source.is_dir():
-        return _annotated_people(source), collective_activity.IMAGE_WIDTH
-    return read_detections(source), None
+def find_detections(source: Path, notes: list[str]) -> Iterator[Detections]:
+    """Yield the rows in parts of one sequence each, and add to `notes` what is passed over."""
+    if source.is_dir() and COLLECTIVE_ACTIVITY.fullmatch(survey(source).tracks[0].name):
+        return _annotated_people(source)
+    return read_detections(source, notes)
 
 
 def find_pair_labels(source: Path, fps: float) -> Iterable[Recording]:
@@ -36,12 +38,12 @@ def find_pair_labels(source: Path, fps: float) -> Iterable[Recording]:
 
 def _annotated_people(folder: Path) -> Iterator[Detections]:
     for sequence, path in collective_activity.annotation_files(folder).items():
+        stated = Stated(path, image_width=collective_activity.IMAGE_WIDTH)
         for person, (frames, boxes, facing) in enumerate(_read(path)[0], start=1):
             degrees = np.where(facing > 0, (1 - facing) * 45 % 360, np.nan)
             values = np.column_stack([boxes, degrees])
-            yield Detections(
-                sequence, [str(person)], np.zeros_like(frames), frames, values, "boxes"
-            )
+            who = sequence, [str(person)], np.zeros_like(frames), frames
+            yield Detections(*who, values, "boxes", stated=stated)
 
 
 def _with_events(recording: Recording, fps: float) -> Recording:

@@ -21,6 +21,7 @@ from dyadflow.io.tables.rows import (
 from dyadflow.io.tables.summaries import TOTAL, repeats_header, totals
 
 ROWS_A_PART = 250_000
+USUAL_COLUMNS = 8
 LAST_ROWS = 10  # where a total may have its word in any column
 
 
@@ -40,6 +41,11 @@ def read_parts(
             yield part
     if is_empty:
         raise DyadflowError(f"{path} has no rows below its header.")
+
+
+def rows_a_part(columns: int) -> int:
+    """A wide table comes in fewer rows at a time."""
+    return max(1, ROWS_A_PART * USUAL_COLUMNS // max(columns, USUAL_COLUMNS))
 
 
 def write_parts(file: TextIO, parts: Iterable[pd.DataFrame]) -> None:
@@ -88,7 +94,7 @@ def _parts(path: Path, required: Collection[str], text: Collection[str]) -> Iter
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
-                chunksize=ROWS_A_PART,
+                chunksize=rows_a_part(len(header.names)),
             )
             while True:
                 with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):

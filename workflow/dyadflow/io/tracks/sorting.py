@@ -1,6 +1,7 @@
 """Sort a tracker's output by time on disk, so that any length fits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ class FrameSorter:
     def __init__(self, folder: Path, like: Detections) -> None:
         folder.mkdir()
         self.folder, self.sequence, self.form = folder, like.sequence, like.form
+        self.parts, self.stated = like.parts, like.stated
         self._columns = 2 + like.values.shape[1]
         self._numbers: dict[str, int] = {}
 
@@ -46,7 +48,9 @@ class FrameSorter:
             person, frame = rank[records[:, 0].astype(int)], records[:, 1].astype(np.int64)
             order = np.lexsort((person, frame))
             values = records[order, 2:]
-            rows = Detections(self.sequence, names, person[order], frame[order], values, self.form)
+            who = self.sequence, names, person[order], frame[order]
+            rows = Detections(*who, values, self.form, self.parts, self.stated)
+            rows = _joined(rows) if self.form == "keypoints" else rows
             _check(rows)
             doubts = [pair for pair in doubts if not _are_seen_together(rows, *pair)]
             yield rows
@@ -55,6 +59,18 @@ class FrameSorter:
                 f"Sequence {self.sequence} has the people {names[a]!r} and {names[b]!r}, who are "
                 "never seen together. Spell them alike if they are one, or else rename one."
             )
+
+
+def _joined(rows: Detections) -> Detections:
+    """Make one row of a body whose keypoints were read at different times."""
+    is_first = (np.diff(rows.frame) != 0) | (np.diff(rows.person) != 0)
+    if is_first.all():
+        return rows
+    first = np.flatnonzero([True, *is_first])
+    if np.add.reduceat(np.isfinite(rows.values), first, dtype=int).max() > 1:
+        return rows  # which are then refused
+    values = np.fmax.reduceat(rows.values, first)
+    return replace(rows, person=rows.person[first], frame=rows.frame[first], values=values)
 
 
 def _nearly_alike(names: list[str]) -> list[tuple[int, int]]:

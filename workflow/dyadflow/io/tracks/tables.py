@@ -1,39 +1,88 @@
-"""A table of tracked people, read a part at a time."""
+"""A table of tracked people with a header, read a part at a time. SLEAP's CSV is one of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from dyadflow.core.arrays import Floats, Mask
+from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.excerpts import Box
 from dyadflow.core.people import Detections, Form
+from dyadflow.core.sequences import Stated
 from dyadflow.errors import DyadflowError
-from dyadflow.io.tables.cells import LAST_FRAME, is_unclear, plain_numbers
+from dyadflow.io.tables.cells import is_unclear
 from dyadflow.io.tables.names import Spellings
 from dyadflow.io.tables.parts import read_parts
-from dyadflow.io.tracks.layout import FORMS, NAMES, REQUIRED, form_of
+from dyadflow.io.tables.rows import unused_columns
+from dyadflow.io.tracks.checking import Checked
+from dyadflow.io.tracks.heads import Head
+from dyadflow.io.tracks.keypoints import keypoint_rows
+from dyadflow.io.tracks.layout import FORMS, Layout, layout_of, no_identities
+from dyadflow.io.tracks.naming import VIDEO_SUFFIX, sequence_of, video_name
 
-SIDES = ("right", "back-right", "back", "back-left", "left", "front-left", "front", "front-right")
-FACINGS = {side: str(45 * index) for index, side in enumerate(SIDES)}
-UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null", "none")
+NO_ID = ("", "-1", "None", "nan", "NaN")
+SLEAP_SCORE = "instance.score"
 
 
-def read_detections(path: Path) -> Iterator[Detections]:
+def read_table_of_people(path: Path, head: Head, notes: list[str]) -> Iterator[Detections]:
     """Yield the rows in parts of one sequence each, in the table's own order."""
-    spellings = Spellings()
-    for part in read_parts(path, REQUIRED, text=NAMES):
-        form = form_of(path, part.columns)
-        part = _with_plain_numbers(part, ("frame", "x", "y", *FORMS[form]))
-        table = _Checked(path, part)
-        x, y = (table.numbers(axis, may_be_unknown=True) for axis in "xy")
-        is_seen = ~(np.isnan(x) & np.isnan(y))  # some trackers write a gap as a row of neither
-        part, x, y = part[is_seen], x[is_seen], y[is_seen]
-        table = _Checked(path, part)
-        for column, values in ("x", x), ("y", y):
-            table.refuse(np.isnan(values), column, "is not a number")
-        for column in NAMES:
+    layout = layout_of(path, head.rows[0])
+    notes += unused_columns(path, [name for name in layout.unused if name != SLEAP_SCORE])
+    parts = list(layout.parts) or _listed_keypoints(path, layout)
+    for table in _with_people(path, layout, notes):
+        frame, (person, names) = table.frames(), pd.factorize(table.part["person"])
+        values = _values(table, layout)
+        for sequence, rows in table.part.groupby("sequence", observed=True).indices.items():
+            stated, who = Stated(path), (list(names), person[rows], frame[rows])
+            if layout.columns.get("sequence") != "sequence" and (video := video_name(sequence)):
+                sequence, stated = VIDEO_SUFFIX.sub("", video), Stated(path, video=video)
+            if "keypoint" in layout.columns:
+                first, points = _gathered(Checked(path, table.part.iloc[rows]), values[rows], parts)
+                who = list(names), person[rows[first]], frame[rows[first]]
+                yield keypoint_rows(sequence, *who, points, parts, stated)
+            elif layout.parts:
+                yield keypoint_rows(sequence, *who, values[rows], parts, stated)
+            else:
+                yield Detections(sequence, *who, values[rows], layout.form, stated=stated)
+
+
+def _parts(path: Path, layout: Layout) -> Iterator[pd.DataFrame]:
+    own_names = {heading: name for name, heading in layout.columns.items()}
+    for part in read_parts(path, layout.headings, text=layout.names):
+        yield part[layout.headings].rename(columns=own_names)
+
+
+def _listed_keypoints(path: Path, layout: Layout) -> list[str]:
+    """Go through the table once, since its last row may be the first of some keypoint."""
+    if "keypoint" not in layout.columns:
+        return []
+    return sorted(
+        {name for part in _parts(path, layout) for name in part["keypoint"].unique()} - {""}
+    )
+
+
+def _with_people(path: Path, layout: Layout, notes: list[str]) -> Iterator[Checked]:
+    """Yield the rows that have a position and an id."""
+    spellings, kept, nameless = Spellings(), 0, 0
+    # In dyadflow's own table every person has a name, and it stays as typed.
+    is_own = layout.columns["person"] == "person" and layout.form != "keypoints"
+    places = [one for columns in layout.parts.values() for one in columns[:2]] or ["x", "y"]
+    for part in _parts(path, layout):
+        table = Checked(path, part, numeric=part.select_dtypes(exclude="category"))
+        is_seen = np.zeros(len(part), bool)  # some trackers write a gap as a row of no position
+        for column in places:
+            is_seen |= ~np.isnan(table.numbers(column, may_be_unknown=True))
+        has_id = ~part["person"].isin(NO_ID).to_numpy()
+        nameless += (is_seen & ~has_id).sum()
+        kept += (is_seen & has_id).sum()
+        part = table.part[is_seen & (has_id | is_own)]
+        if "sequence" not in part:
+            part = part.assign(sequence=pd.Categorical([sequence_of(path)]).repeat(len(part)))
+        table = Checked(path, part)
+        if is_own and not kept and nameless > 1:
+            break
+        for column in part.select_dtypes("category"):
             table.refuse((part[column] == "").to_numpy(), column, "is empty")
             wrong = [name for name in part[column].cat.categories if is_unclear(name)]
             table.refuse(part[column].isin(wrong).to_numpy(), column, "is no name")
@@ -41,25 +90,46 @@ def read_detections(path: Path) -> Iterator[Detections]:
             spellings.of("sequence", name, causes := list[str]())
             if causes:
                 raise DyadflowError(f"{path}, row {row}: {causes[0]}.")
-        frame = table.numbers("frame")
-        table.refuse((frame % 1 != 0) | (abs(frame) > LAST_FRAME), "frame", "is no frame number")
-        values = np.column_stack([x, y, *_rest(table, form)])
-        if form == "boxes":
-            table.refuse_thousands(dict(zip(Box._fields, values.T, strict=False)))
-        person, names = pd.factorize(part["person"])
-        for sequence, rows in part.groupby("sequence", observed=True).indices.items():
-            frames = frame[rows].astype(np.int64)
-            yield Detections(sequence, list(names), person[rows], frames, values[rows], form)
+        if len(part):
+            yield table
+    if nameless > is_own and not kept:
+        raise no_identities(path, f"its {layout.columns['person']} is always empty or -1")
+    if nameless and not is_own:
+        notes.append(f"{nameless:,} rows of {path} have no id, and are not used.")
 
 
-def _with_plain_numbers(part: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
-    typed = {name: part[name].dropna() for name in columns if part[name].dtype.kind not in "fi"}
-    # Points stay, since pandas has already taken a column of only 1.200 and 980 for decimals.
-    plain = plain_numbers((str(cell) for one in typed.values() for cell in one.unique()), marks=",")
-    return part.assign(**{name: cells.astype(str).map(plain) for name, cells in typed.items()})
+def _values(table: Checked, layout: Layout) -> Floats:
+    if layout.parts:
+        return table.points(layout.parts.values())
+    if layout.form == "keypoints":
+        return table.points([[one for one in ("x", "y", "confidence") if one in table.part]])[:, 0]
+    x, y = (table.numbers(axis, may_be_unknown=True) for axis in "xy")
+    for column, values in ("x", x), ("y", y):
+        table.refuse(np.isnan(values), column, "is not a number")
+    if "right" in table.part:
+        sizes = {"width": table.numbers("right") - x, "height": table.numbers("bottom") - y}
+        table = Checked(table.path, table.part.assign(**sizes))
+    values = np.column_stack([x, y, *_rest(table, layout.form)])
+    if layout.form == "boxes":
+        table.refuse_thousands(dict(zip(Box._fields, values.T, strict=False)))
+    return values
 
 
-def _rest(table: "_Checked", form: Form) -> list[Floats]:
+def _gathered(table: Checked, values: Floats, parts: list[str]) -> tuple[Ints, Floats]:
+    """From a row for each keypoint, return the first row of each body, and the bodies' points."""
+    person = table.part["person"].cat.codes.to_numpy(np.int64)
+    _, first, body = np.unique(
+        table.frames() << 31 | person, return_index=True, return_inverse=True
+    )
+    part = pd.Index(parts).get_indexer(table.part["keypoint"])
+    twice = pd.Series(body * len(parts) + part).duplicated().to_numpy()
+    table.refuse(twice, "keypoint", "is given twice for one person and frame")
+    points = np.full((len(first), len(parts), 3), np.nan)
+    points[body, part] = values
+    return first, points
+
+
+def _rest(table: Checked, form: Form) -> list[Floats]:
     if form == "poses":
         poses = np.array([table.numbers(column, may_be_unknown=True) for column in FORMS[form]])
         known = ~np.isnan(poses)
@@ -74,53 +144,6 @@ def _rest(table: "_Checked", form: Form) -> list[Floats]:
     values = [table.numbers(column) for column in sizes]
     for column, size in zip(sizes, values, strict=True):
         table.refuse(size <= 0, column, "is not positive")
+    if facing not in table.part:
+        return [*values, np.full(len(table.part), np.nan)]
     return [*values, table.numbers(facing, may_be_unknown=True)]
-
-
-class _Checked:
-    def __init__(self, path: Path, part: pd.DataFrame) -> None:
-        self.path, self.part = path, part
-
-    def numbers(self, column: str, may_be_unknown: bool = False) -> Floats:
-        cells = self.part[column]
-        unknown = cells.isna()
-        if cells.dtype.kind not in "fi":
-            text = cells.astype("string").fillna("").str.lower()
-            unknown = text.isin(UNKNOWN)
-            if column == "facing":
-                text = text.str.replace(r"[\s_\u2013]+", "-", regex=True).replace(FACINGS)
-            text = text if column == "frame" else text.str.replace(",", ".")
-            cells = pd.to_numeric(text, errors="coerce")
-        values = cells.to_numpy(float, na_value=np.nan)
-        excused = unknown.to_numpy() & may_be_unknown
-        example = "90, nor a side such as front-left" if column == "facing" else "1204"
-        self.refuse(~np.isfinite(values) & ~excused, column, f"is not a number such as {example}")
-        return np.asarray(values)
-
-    def refuse_thousands(self, pixels: Mapping[str, Floats]) -> None:
-        """Refuse 1,204 or 1.204 unless other numbers show that its mark is the decimal one."""
-        for mark in ",", ".":
-            doubts, is_decimal = {}, False
-            for column, values in pixels.items():
-                if self.part[column].dtype.kind in "fi":
-                    has_mark = (values % 1 != 0) & (mark == ".")
-                else:
-                    has_mark = (
-                        self.part[column].astype(str).str.contains(mark, regex=False).to_numpy()
-                    )
-                thousandths = (values * 1000).round(6)
-                doubts[column] = has_mark & (values >= 1) & (values < 9) & (thousandths % 1 == 0)
-                is_decimal |= bool((has_mark & ~doubts[column]).any())
-            for column, wrong in doubts.items():
-                # pandas has dropped the zeros at the end, so 1.5 is given the benefit of the doubt.
-                is_odd = (pixels[column] * 100).round(6) % 1 != 0 if mark == "." else True
-                self.refuse(
-                    wrong & is_odd & (not is_decimal), column, "may or may not be in thousands"
-                )
-
-    def refuse(self, wrong: Mask, column: str, cause: str) -> None:
-        if wrong.any():
-            row = self.part.index[wrong.argmax()]
-            cell = self.part.at[row, column]
-            shown = "" if pd.isna(cell) or cell == "" else f" {str(cell)!r}"
-            raise DyadflowError(f"{self.path}, row {row}: the {column}{shown} {cause}.")

@@ -12,9 +12,16 @@ FULL_TURN = 6.3  # radians, rounded up
 LEAST_HEADINGS, LEAST_SPREAD = 100, 1.5
 
 
-def check_pixels(rows: Detections, image_width: float) -> None:
-    """Refuse boxes in shares of the frame, as many detectors write them."""
-    if rows.form == "boxes" and rows.values[:, 3].max() < LEAST_HEIGHT < image_width:
+def check_pixels(rows: Detections, image_width: float | None) -> None:
+    """Refuse boxes and keypoints in shares of the frame, as many detectors write them."""
+    if image_width and image_width <= LEAST_HEIGHT:
+        return
+    if rows.form == "keypoints" and (most := np.nanmax(abs(rows.values[:, ::3]))) < LEAST_HEIGHT:
+        raise DyadflowError(
+            f"The keypoints of sequence {rows.sequence} reach only x={most:g}, so they do not seem "
+            "to be pixels. Multiply them by the size of the frame."
+        )
+    if rows.form == "boxes" and rows.values[:, 3].max() < LEAST_HEIGHT:
         raise DyadflowError(
             f"The boxes of sequence {rows.sequence} are at most {rows.values[:, 3].max():g} high, "
             "so they do not seem to be pixels. Multiply them by the size of the frame."

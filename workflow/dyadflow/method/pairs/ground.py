@@ -31,11 +31,8 @@ def on_the_ground(parts: Iterable[Detections], parameters: GroundParameters) -> 
             matrix = np.array(parameters.homography)
             position, facing = by_homography(rows.values[:, :4], facing, matrix)
         elif rows.form == "boxes":
-            if (width := parameters.image_width) is None:
-                raise DyadflowError(
-                    "Boxes need pair_features.image_width, to be placed by their height, or "
-                    "pair_features.homography."
-                )
+            width = parameters.image_width
+            assert width  # one is assumed if none is known
             boxes = rows.values[:, :4]
             middles = boxes[:, 0] + boxes[:, 2] / 2
             if np.mean(middles > (1 + OVERSHOOT) * width) > MOST_BEYOND:
@@ -47,12 +44,17 @@ def on_the_ground(parts: Iterable[Detections], parameters: GroundParameters) -> 
             boxes = levelled(boxes, rows.frame, slope()) if parameters.level_feet else boxes
             focal_length = parameters.focal_length or width
             position = by_height(boxes, parameters.person_height, focal_length, width)
-        if len(lost := np.flatnonzero(~np.isfinite(position).all(axis=1))):
-            raise DyadflowError(
-                f"Person {rows.names[rows.person[lost[0]]]} in frame {rows.frame[lost[0]]} of "
-                f"sequence {rows.sequence} stands on the horizon, so has no place on the ground."
-            )
-        yield People(rows.person, rows.frame, position, facing)
+        box = rows.values[:, :4] if rows.form == "boxes" else None
+        yield checked(People(rows.person, rows.frame, position, facing, box), rows)
+
+
+def checked(people: People, source: Detections) -> People:
+    if len(lost := np.flatnonzero(~np.isfinite(people.position).all(axis=1))):
+        raise DyadflowError(
+            f"Person {source.names[people.person[lost[0]]]} in frame {people.frame[lost[0]]} of "
+            f"sequence {source.sequence} stands on the horizon, so has no place on the ground."
+        )
+    return people
 
 
 def check_metres(samples: Iterable[People], fps: float) -> None:
@@ -73,7 +75,7 @@ def check_metres(samples: Iterable[People], fps: float) -> None:
         raise DyadflowError(
             f"The positions do not seem to be metres: people are typically {apart:.0f} from their "
             "nearest neighbour, and move faster than anyone runs. Convert them to metres or, for "
-            "pixels, give boxes with a width, height and facing."
+            "pixels, give boxes with a width and a height, or keypoints."
         )
 
 
