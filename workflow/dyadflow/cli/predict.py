@@ -24,7 +24,6 @@ from dyadflow.core.excerpts import Excerpt
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.atomic import atomic_csv
 from dyadflow.io.tables.rows import TABLE_SUFFIXES, write_csv
-from dyadflow.io.tracks.layout import notes_on_people
 
 if TYPE_CHECKING:
     from dyadflow.inference.people import PairModel
@@ -88,7 +87,7 @@ def _of_people(
             "This is a model of tracked people. It takes one table (CSV, TSV or xlsx), which may "
             "hold many sequences."
         )
-    merged, notes, rows = EpisodeTable(model), notes_on_people(inputs[0]), 0
+    merged, notes, rows = EpisodeTable(model), list[str](), 0
 
     def parts() -> Iterator[Any]:
         nonlocal rows

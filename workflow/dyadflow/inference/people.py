@@ -16,12 +16,11 @@ from dyadflow.config.schema import load_config
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.predictions import SCORE, best_labels, score_columns
-from dyadflow.inference.placing import place_people
+from dyadflow.inference.placing import check_units, place_people
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.people import (
     PEOPLE,
-    first_windows,
     frame_windows,
     has_facings,
     read_around,
@@ -29,7 +28,6 @@ from dyadflow.io.artifacts.people import (
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.pairs.episodes import Episodes
 from dyadflow.method.pairs.features import PairFeatures, close_pairs, margin, stacked
-from dyadflow.method.pairs.ground import check_metres
 from dyadflow.method.pairs.interaction import has_learned_facings
 
 WHO = ["sequence", "person_a", "person_b"]
@@ -73,7 +71,7 @@ class PairModel:
             placed = Output(Path(folder, "people.h5"), {})
             place_people(Path(people), placed, self.parameters.pair_features)
             with hdf5.opened(placed.path, PEOPLE) as file:
-                check_metres(first_windows(file), self.parameters.pair_features.fps)
+                check_units(file, self.parameters.pair_features.fps)
                 if has_learned_facings(self.classifier) and not has_facings(file):
                     raise DyadflowError(
                         f"{people} gives no one's facing, and this model has learned from facings. "

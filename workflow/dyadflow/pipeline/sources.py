@@ -24,7 +24,6 @@ from dyadflow.evaluation.grouping import (
     with_copies,
 )
 from dyadflow.io.annotations.pair_labels import read_pair_labels
-from dyadflow.io.tracks.layout import notes_on_people
 from dyadflow.io.video.folders import frame_files
 from dyadflow.pipeline.cache import CACHE, DOWNLOADS, StageVersions, cached
 from dyadflow.pipeline.keys import KEY_LENGTH, ContentKeys, key_of
@@ -223,7 +222,7 @@ class TrackedPeople(Source):
     @cached_property
     def notes(self) -> list[str]:  # type: ignore[override]
         """Planning does not open the people, since a large workbook takes long."""
-        return notes_on_people(self._people) + self._notes_on_labels
+        return self._notes_on_labels
 
     def people(self, key: str) -> Path:
         """Return the file or folder of people, if it still has the content behind that key."""

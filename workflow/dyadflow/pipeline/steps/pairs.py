@@ -17,7 +17,7 @@ from dyadflow.core.recordings import Recording
 from dyadflow.datasets.people import find_pair_labels
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.inference.models import save_pair_model
-from dyadflow.inference.placing import place_people
+from dyadflow.inference.placing import check_units, place_people
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.pairs import (
@@ -27,9 +27,8 @@ from dyadflow.io.artifacts.pairs import (
     read_features,
     read_samples,
 )
-from dyadflow.io.artifacts.people import PEOPLE, first_windows, frame_windows, read_around
+from dyadflow.io.artifacts.people import PEOPLE, frame_windows, read_around
 from dyadflow.method.pairs.features import BATCH, PairFeatures, margin
-from dyadflow.method.pairs.ground import check_metres
 from dyadflow.method.pairs.interaction import train_on_pairs, training_rows
 
 
@@ -43,7 +42,7 @@ def describe_pairs(
     """Write the features of each labelled pair in each frame in which both are seen."""
     recordings, faults = find_pair_labels(labels, parameters.fps), list[str]()
     with hdf5.opened(people, PEOPLE) as source, hdf5.create(pairs, PAIRS, people.stem) as file:
-        check_metres(first_windows(source), parameters.fps)
+        check_units(source, parameters.fps)
         sequences = hdf5.named_nodes(source)
         for sequence, of_sequence in groupby(recordings, attrgetter("name")):
             by_group = (zip(one.events, repeat(one.group)) for one in of_sequence)
