@@ -30,20 +30,16 @@ wildcard_constraints:
     key="[0-9a-f]+",
 
 
-if plan.config.branch == "people":
+RULES = {
+    "videos": ["data", "extraction", "learning"],
+    "recordings": ["extraction", "chunks", "recordings"],
+    "people": ["tracks", "pairs"],
+    "tracked recordings": ["tracks", "extraction", "chunks", "tracked"],
+}
 
-    include: "workflow/rules/pairs.smk"
+for name in RULES[plan.config.branch]:
 
-elif plan.config.branch == "recordings":
-
-    include: "workflow/rules/extraction.smk"
-    include: "workflow/rules/recordings.smk"
-
-else:
-
-    include: "workflow/rules/data.smk"
-    include: "workflow/rules/extraction.smk"
-    include: "workflow/rules/learning.smk"
+    include: f"workflow/rules/{name}.smk"
 
 
 include: "workflow/rules/results.smk"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dyadflow.data_frames import read_events, scan, score, write_events
     from dyadflow.inference.people import PairModel
     from dyadflow.inference.recordings import RecordingModel
+    from dyadflow.inference.tracked import TrackedModel
     from dyadflow.inference.videos import Explanation, Prediction, VideoModel
     from dyadflow.training import Training, train
 
@@ -30,6 +31,7 @@ __all__ = [
     "Explanation",
     "Gap",
     "PairModel",
+    "TrackedModel",
     "Prediction",
     "RecordingModel",
     "Training",
@@ -47,6 +49,7 @@ __all__ = [
 _IMPORTED_ON_USE = {
     "Explanation": "inference.videos",
     "PairModel": "inference.people",
+    "TrackedModel": "inference.tracked",
     "Prediction": "inference.videos",
     "RecordingModel": "inference.recordings",
     "Training": "training",
@@ -59,7 +62,9 @@ _IMPORTED_ON_USE = {
 }
 
 
-def load_model(path: str | PathLike[str]) -> "VideoModel | RecordingModel | PairModel":
+def load_model(
+    path: str | PathLike[str],
+) -> "VideoModel | RecordingModel | PairModel | TrackedModel":
     """Open a `model.pkl` from this or any earlier release. Nothing in the file can run as code.
 
     Raises `DyadflowError` if the file is no model, is damaged, or comes from a later release.

@@ -98,10 +98,13 @@ def scan(
     model: Any,
     inputs: Paths,
     *,
+    people: Paths = (),
     excerpt: Excerpt = WHOLE,
     rules: EventRules = EventRules(),  # noqa: B008
 ) -> pd.DataFrame:
     """Return the events table of what a model, or a model.pkl, finds in videos and folders.
+
+    `people` are their tracks. A model of tracks alone takes those as its `inputs` too.
 
     A recording that cannot be read is left out, with a warning, and `attrs["left_out"]` lists the
     causes. If none can be read, that raises `DyadflowError`.
@@ -113,15 +116,17 @@ def scan(
     scanner = batches.as_scanner(model, "The first argument")
     scanner.background_labels(rules.background)  # an unknown one is no fault of any recording
     faults: list[str] = []
-    recordings = []
-    for video in batches.recordings_in(as_paths(inputs), faults):
-        try:
-            recording, _, notes = batches.scan_recording(scanner, Footage(video, excerpt), rules)
-        except DyadflowError as fault:
-            faults.append(batches.named(video, fault))
-        else:
-            recordings.append(recording)
-            _tell(notes)
+    recordings, assumed = [], list[str]()
+    with batches.prepared(scanner, as_paths(inputs), as_paths(people), faults, assumed) as ready:
+        _tell(assumed)
+        for video in ready[1]:
+            try:
+                scanned = batches.scan_recording(ready[0], Footage(video, excerpt), rules)
+            except DyadflowError as fault:
+                faults.append(batches.named(video, fault))
+            else:
+                recordings.append(scanned.recording)
+                _tell(scanned.notes)
     if not recordings:
         raise batches.refusal(faults)
     _tell([f"Left out: {fault}" for fault in faults])
@@ -135,7 +140,8 @@ def agreement_table(figures: dict[str, Any]) -> pd.DataFrame:
     names = keys[keys.index("event_f1") : keys.index("found_seconds") + 1]
     absent = {key for key in PAIR_FIGURES if figures.get(key) is None}
     names = [name for name in names if name.removesuffix("_interval") not in absent]
-    rows = {**figures["per_class"], ALL_LABELS: figures}
+    rows = {x: own for x, own in figures["per_class"].items() if "event_f1" in own}
+    rows[ALL_LABELS] = figures
     table = pd.DataFrame([_flat(row, names) for row in rows.values()], pd.Index(rows, name="label"))
     table.attrs["metrics"] = figures
     return table

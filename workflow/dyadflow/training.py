@@ -15,8 +15,8 @@ from dyadflow.data_frames import agreement_table, read_events, write_events
 from dyadflow.errors import DyadflowError
 from dyadflow.inference.models import load
 from dyadflow.io.artifacts.metrics import read_metrics
+from dyadflow.io.results import HELD_OUT, METRICS
 from dyadflow.launching import launch
-from dyadflow.viz.figures import is_of_events
 
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
@@ -35,7 +35,7 @@ class Training:
     metrics: dict[str, Any] | None = field(repr=False)
     """All of metrics.json, or None if there was no evaluation."""
     events: pd.DataFrame | None = field(repr=False)
-    """What was found in each recording while it was held out, if recordings were evaluated."""
+    """What was found in each recording while it was held out, unless the samples were clips."""
     agreement: pd.DataFrame | None = field(repr=False)
     """How well those events agree with the coded ones, in the form that `score` returns."""
 
@@ -65,11 +65,11 @@ def train(
     }
     results = launch(settings, home, cores, partial(print, file=sys.stderr, flush=True))
 
-    scores = results / "metrics.json"
+    scores = results / METRICS
     metrics = read_metrics(scores) if scores.exists() else None
     events = agreement = None
-    if metrics and is_of_events(metrics):
-        events, agreement = read_events(results / "events.csv"), agreement_table(metrics)
+    if metrics and "event_f1" in metrics:
+        events, agreement = read_events(results / HELD_OUT), agreement_table(metrics)
     return Training(results, load(results / "model.pkl"), metrics, events, agreement)
 
 

@@ -1,12 +1,12 @@
 # One job compares the points of a sweep, and one fills results/<name>/.
 
-from dyadflow.pipeline.publication import SCANNED, SWEEP_FILES, artifacts_of, score_files
-from dyadflow.pipeline.stages import HELD_OUT
+from dyadflow.io.results import CONFIG, METRICS, REPORT, SCANNED
+from dyadflow.pipeline.publication import SWEEP_FILES, artifacts_of
 from dyadflow.pipeline.upkeep import PUBLISHED
 
 ARTIFACTS = artifacts_of(plan.config.branch, plan.configs)
-READABLE = ["config.yaml", "report.html"]
-READABLE += score_files(plan.config.branch) if plan.config.protocol != "none" else []
+READABLE = [CONFIG, REPORT]
+READABLE += [METRICS, *(x.name for x in plan.held_out)] if plan.config.protocol != "none" else []
 READABLE += SWEEP_FILES if plan.config.sweep else []
 READABLE += [SCANNED] if plan.config.scan else []
 
@@ -21,7 +21,7 @@ rule sweep:
         points_plot=cached("sweep", ".png"),
         parameters_plot=cached("sweep", ".parameters.png"),
         metrics=cached("sweep"),
-        predictions=cached("sweep", HELD_OUT[plan.config.branch].suffix),
+        **plan.held_out_of("sweep"),
     log:
         cached("sweep", ".log"),
     localrule: True

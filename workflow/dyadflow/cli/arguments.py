@@ -1,5 +1,6 @@
 """The arguments that several commands take, and the checks of what they name."""
 
+import json
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable, Sequence
@@ -19,6 +20,20 @@ if TYPE_CHECKING:
 Model = TypeVar("Model", bound="Scanner")
 
 
+PAIR_SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "max_distance": (float, "metres; pairs further apart are not judged"),
+    "view": (str, "eye-level, overhead or auto"),
+    "image_width": (float, "pixels, at eye level"),
+    "focal_length": (float, "pixels, at eye level"),
+    "homography": (
+        json.loads,
+        "from the image to the ground, as [[a, b, c], [d, e, f], [g, h, i]]",
+    ),
+    "keypoints": (json.loads, 'the usual names of keypoints, as {"Schnauze": "nose"}'),
+    "min_confidence": (float, "below it, a keypoint is a gap"),
+}
+
+
 def add_model(command: ArgumentParser) -> None:
     command.add_argument("path", type=Path, metavar="MODEL", help="a model.pkl")
     command.add_argument(
@@ -26,6 +41,14 @@ def add_model(command: ArgumentParser) -> None:
         metavar="FOLDER",
         help="where the model's pretrained network is, if it has one (default: as in training)",
     )
+
+
+def add_tracks(command: ArgumentParser) -> Any:
+    """Return the group of arguments that it adds."""
+    pairs = command.add_argument_group("for tracked people (the defaults are the model's)")
+    for key, (kind, meaning) in PAIR_SETTINGS.items():
+        pairs.add_argument(f"--{key.replace('_', '-')}", type=kind, metavar="VALUE", help=meaning)
+    return pairs
 
 
 def add_excerpt(command: ArgumentParser, rate_of: str = "a raw stream or pictures") -> None:
@@ -105,7 +128,7 @@ def video_model(
 
 
 def refuse_model_of_recordings(path: Path, model: Any) -> None:
-    if model.input == "recordings":
+    if model.input.endswith("recordings"):
         raise DyadflowError(
             f"{path} learned from recordings, so it finds events and gives no label to a whole "
             f"clip. Use: dyadflow scan {quote(str(path))} VIDEO"

@@ -1,6 +1,5 @@
 """`dyadflow predict`: a trained model on new videos or tracks."""
 
-import json
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
@@ -10,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from dyadflow import load_model
 from dyadflow.cli.arguments import (
+    PAIR_SETTINGS,
     add_excerpt,
     add_ignore,
     add_model,
+    add_tracks,
     check_outputs,
     excerpt_of,
     ignoring,
@@ -23,32 +24,23 @@ from dyadflow.cli.screen import print_table, progress_bar
 from dyadflow.core.excerpts import Excerpt
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.atomic import atomic_csv
-from dyadflow.io.tables.rows import TABLE_SUFFIXES, write_csv
+from dyadflow.io.tables.rows import write_csv
+from dyadflow.io.video.folders import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from dyadflow.inference.people import PairModel
     from dyadflow.inference.videos import VideoModel
 
-PAIR_SETTINGS = {
-    "max_distance": "metres; pairs further apart get no row",
-    "image_width": "pixels, for boxes",
-    "focal_length": "pixels, for boxes",
-    "homography": "from the image to the ground, as [[a, b, c], [d, e, f], [g, h, i]]",
-}
-
 
 def add_arguments(command: ArgumentParser) -> None:
     add_model(command)
-    inputs = "videos or folders; or a people table"
+    inputs = "videos or folders; or a file or folder of tracks"
     command.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help=inputs)
     command.add_argument("--output", type=Path, metavar="FILE.csv", help="default: the screen")
     add_excerpt(command, "a raw stream, pictures or tracked people")
     add_ignore(command)
-    pairs = command.add_argument_group("for tracked people (the defaults are the model's)")
-    pairs.add_argument("--episodes", type=Path, metavar="FILE.csv", help="who, what, from and to")
-    for key, meaning in PAIR_SETTINGS.items():
-        kind = json.loads if key == "homography" else float
-        pairs.add_argument(f"--{key.replace('_', '-')}", type=kind, metavar="VALUE", help=meaning)
+    episodes = "who, what, from and to"
+    add_tracks(command).add_argument("--episodes", type=Path, metavar="FILE.csv", help=episodes)
 
 
 def predict(
@@ -79,34 +71,32 @@ def _refuse(path: Path, kind: str, options: dict[str, Any]) -> None:
 def _of_people(
     model: "PairModel", inputs: Sequence[Path], output: Path | None, episodes: Path | None
 ) -> None:
-    from dyadflow.inference.people import EpisodeTable
+    import pandas as pd
+
     from dyadflow.io.tables.parts import write_parts
 
-    if len(inputs) > 1 or not (inputs[0].is_dir() or inputs[0].suffix.lower() in TABLE_SUFFIXES):
+    if len(inputs) > 1 or inputs[0].suffix.lower() in VIDEO_SUFFIXES:
         raise DyadflowError(
-            "This is a model of tracked people. It takes one table (CSV, TSV or xlsx), which may "
-            "hold many sequences."
+            "This is a model of tracked people. It takes one table or other file of tracks, which "
+            "may hold many sequences, or one folder of such files."
         )
-    merged, notes, rows = EpisodeTable(model), list[str](), 0
+    notes, tables, rows = list[str](), list[pd.DataFrame](), 0
 
     def parts() -> Iterator[Any]:
         nonlocal rows
-        for part in model.predict_in_parts(inputs[0]):
+        for part in model.predict_in_parts(inputs[0], tables.append if episodes else None, notes):
             rows += len(part)
-            if episodes:
-                merged.add(part)
             yield part
 
     if output or not episodes:
         with atomic_csv(output) if output else nullcontext(sys.stdout) as file:
             write_parts(file, parts())
     else:
-        for _ in parts():
-            pass
+        tables.append(model.episodes(inputs[0], notes))
     if episodes:
         with atomic_csv(episodes) as file:
-            write_parts(file, [merged.table()])
-    if not rows:
+            write_parts(file, tables)
+    if not rows and (output or not episodes or (model.labelling == "frames" and tables[0].empty)):
         notes.append(
             f"No two people come within {model.parameters.pair_features.max_distance:g} m of each "
             "other, so there are no rows. Check that the positions are in metres."

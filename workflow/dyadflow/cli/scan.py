@@ -8,9 +8,11 @@ from typing import Any
 from rich.markup import escape
 
 from dyadflow.cli.arguments import (
+    PAIR_SETTINGS,
     add_excerpt,
     add_ignore,
     add_model,
+    add_tracks,
     excerpt_of,
     ignoring,
     number_between,
@@ -20,7 +22,7 @@ from dyadflow.cli.arguments import (
 from dyadflow.cli.scan_files import ScanFiles
 from dyadflow.cli.screen import print_table, progress_bar
 from dyadflow.core.events import EventRules, Total, totals
-from dyadflow.core.excerpts import Footage
+from dyadflow.core.excerpts import Excerpt, Footage
 from dyadflow.core.features import Shares
 from dyadflow.core.recordings import Recording
 from dyadflow.core.times import format_time
@@ -29,18 +31,19 @@ from dyadflow.inference.batches import (
     Scanned,
     load_scanner,
     named,
-    recordings_in,
+    prepared,
     refusal,
     scan_recording,
 )
 from dyadflow.inference.scanner import Scanner
 from dyadflow.io.annotations.event_tables import SCAN_COLUMNS
-from dyadflow.io.video.playback import declared_seconds
 
 
 def add_arguments(command: ArgumentParser) -> None:
     add_model(command)
-    inputs = "videos, folders of videos, or folders of numbered frames"
+    inputs = (
+        "videos, folders of videos, or folders of numbered frames; or tracks, for a model of those"
+    )
     command.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help=inputs)
     command.add_argument(
         "--output",
@@ -68,8 +71,15 @@ def add_arguments(command: ArgumentParser) -> None:
         metavar="TIME",
         help="the shortest event (default: 1 second for a model of clips, or else the model's own)",
     )
-    add_excerpt(command)
+    add_excerpt(command, "a raw stream, pictures or tracked people")
     add_ignore(command)
+    add_tracks(command).add_argument(
+        "--people",
+        type=Path,
+        action="append",
+        metavar="PATH",
+        help="the videos' tracks, as a file or a folder; may be repeated",
+    )
 
 
 def scan(
@@ -81,17 +91,36 @@ def scan(
     min_duration: float | None,
     ignore: list[Shares] | None,
     network: str | None,
+    people: list[Path] | None,
     **part: Any,
 ) -> None:
-    faults: list[str] = []
-    if not (videos := recordings_in(inputs, faults)):
-        raise refusal(faults)
-    files = ScanFiles(output, videos, path) if output else None
-    model, excerpt = ignoring(load_scanner(path, network), ignore), excerpt_of(**part)
+    model: Any = ignoring(load_scanner(path, network), ignore)
+    settings = without_none(**{key: part.pop(key) for key in PAIR_SETTINGS})
+    if model.input == "tracked recordings":
+        model = model.with_settings(**settings, **without_none(fps=part["fps"]))
+    elif settings:
+        raise DyadflowError(
+            f"{path} is a model of video alone, which takes no settings for tracks."
+        )
+    faults, notes, excerpt = list[str](), list[str](), excerpt_of(**part)
+    with prepared(model, inputs, people or (), faults, notes) as (model, videos):
+        files = ScanFiles(output, videos, [path, *inputs, *(people or ())]) if output else None
+        rules = without_none(threshold=threshold, min_duration=min_duration)
+        _scan(model, videos, excerpt, files, background, rules, faults, notes)
+
+
+def _scan(
+    model: Scanner,
+    videos: Sequence[Path],
+    excerpt: Excerpt,
+    files: ScanFiles | None,
+    background: list[str] | None,
+    limits: dict[str, Any],
+    faults: list[str],
+    notes: list[str],
+) -> None:
     passed_over = model.background_labels(background and [label for label in background if label])
-    rules = EventRules(
-        **without_none(threshold=threshold, min_duration=min_duration), background=passed_over
-    )
+    rules = EventRules(**limits, background=passed_over)
     done: list[Scanned] = []
     for number, video in enumerate(videos, start=1):
         title = f"{number} of {len(videos)}: {video}" if len(videos) > 1 else ""
@@ -110,16 +139,16 @@ def scan(
         closing += [f"Taken for no interaction: {taken}. --background changes that."]
     if done and files:
         closing += [files.finish(done, excerpt.start)]
-    if closing := closing + [note for one in done for note in one.notes]:
+    if closing := [*closing, *notes, *(note for one in done for note in one.notes)]:
         print(*closing, sep="\n\n", flush=True)
     if faults:
         raise refusal(faults, left_out=bool(done))
 
 
 def _with_progress(model: Scanner, video: Footage, rules: EventRules, title: str) -> Scanned:
-    path, excerpt = video
+    excerpt = video.excerpt
     with progress_bar() as bar:
-        length = min(declared_seconds(path, excerpt.fps), excerpt.end) - excerpt.start
+        length = min(model.seconds_of(video), excerpt.end) - excerpt.start
         task = bar.add_task(escape(title), total=length if length > 0 else None)
         return scan_recording(
             model, video, rules, lambda seconds: bar.update(task, completed=seconds - excerpt.start)
@@ -130,6 +159,7 @@ def _print_recording(recording: Recording, title: str, with_events: bool) -> Non
     if title:
         print(title)
     if with_events and recording.events:
+        who = ("actor", "recipient") if recording.events[0].actor else ()
         rows = (
             (
                 format_time(e.start),
@@ -137,10 +167,11 @@ def _print_recording(recording: Recording, title: str, with_events: bool) -> Non
                 e.label,
                 f"{e.score:.2f}",
                 *map(str, e.box or "----"),
+                *(e.actor, e.recipient)[: len(who)],
             )
             for e in recording.events
         )
-        print_table(("start", "end", "label", *SCAN_COLUMNS), rows, left=[2])
+        print_table(("start", "end", "label", *SCAN_COLUMNS, *who), rows, left=[2])
         print()
     lines = (
         (label, str(events), f"{seconds:.1f}", "-" if first is None else format_time(first))

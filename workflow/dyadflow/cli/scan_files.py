@@ -17,7 +17,7 @@ RECORDINGS_A_PICTURE = 25
 
 
 class ScanFiles:
-    def __init__(self, output: Path, videos: Sequence[Path], model: Path) -> None:
+    def __init__(self, output: Path, videos: Sequence[Path], inputs: Sequence[Path]) -> None:
         """Refuse, before any work, to write over an input or over anyone's coding."""
         self._output, self._is_single = output, len(videos) == 1
         events = files_written(output, videos)
@@ -33,7 +33,7 @@ class ScanFiles:
             for video, name in zip(videos, distinct_stems(videos), strict=True)
         }
         targets = [*events, *totals_files(self._totals), *self._pictures, *self._subtitles.values()]
-        check_outputs(targets, None, [model, *videos])
+        check_outputs(targets, None, [*inputs, *videos])
         check_totals_are_free(self._totals)
         for file in filter(is_coded, events):
             raise DyadflowError(

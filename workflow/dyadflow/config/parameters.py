@@ -251,14 +251,20 @@ class GroundParameters(Parameters):
 class PairFeatureParameters(Parameters):
     section = "pair_features"
 
-    fps: Number = Field(default=30, gt=0, le=1000)
+    fps: MaybeNumber = Field(default=None, gt=0, le=1000)
     context: bool = False
-
-
-class PairParameters(GroundParameters, PairFeatureParameters):
-    """Two stages share this section of the config, and only `predict` uses the distance."""
-
+    infer_facing: bool = False
     max_distance: Number = Field(default=20, gt=0)
+
+
+class FramingParameters(Parameters):
+    section = "pair_features"
+
+    view_distance: Number = Field(default=1.1, gt=0)
+
+
+class PairParameters(GroundParameters, PairFeatureParameters, FramingParameters):
+    """Three stages share this section of the config."""
 
 
 class VideoParameters(Parameters):

@@ -84,7 +84,13 @@ RECORDING_PRESETS["pretrained"] = RECORDING_PRESETS["default"] | {
 PEOPLE_PRESETS: Presets = {
     "paper": {"model": {"classifier": "svm", "penalty": 10}},
     "default": {
-        "pair_features": {"context": True, "level_feet": True},
+        "pair_features": {"context": True, "infer_facing": True, "level_feet": True},
         "model": {"classifier": "kernel-ridge", "width": 2, "penalty": 3, "max_prototypes": 400},
     },
+}
+
+# With both, `model` is the regression on the video. The tracks have the default model of people.
+TRACKED_PRESETS: Presets = {
+    name: own | {"pair_features": PEOPLE_PRESETS["default"]["pair_features"]}
+    for name, own in RECORDING_PRESETS.items()
 }

@@ -10,7 +10,13 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_v
 from pydantic_core import ErrorDetails
 
 from dyadflow.config.parameters import PeopleParameters, VideoParameters, Whole
-from dyadflow.config.presets import PEOPLE_PRESETS, RECORDING_PRESETS, VIDEO_PRESETS, Presets
+from dyadflow.config.presets import (
+    PEOPLE_PRESETS,
+    RECORDING_PRESETS,
+    TRACKED_PRESETS,
+    VIDEO_PRESETS,
+    Presets,
+)
 from dyadflow.errors import DyadflowError, listed
 
 FOLDER_NAME = re.compile(r"(?![.\s])[^/\\{}\x00-\x1f]{1,60}")
@@ -19,7 +25,7 @@ ESCAPED = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")  # what YAML makes of \t, \
 
 
 EvaluationProtocol = Literal["leave-one-group-out", "k-fold", "leave-one-out", "split", "none"]
-Branch = Literal["videos", "recordings", "people"]
+Branch = Literal["videos", "recordings", "people", "tracked recordings"]
 
 CHOICES = ("media", "labels", "tiers", "observations", "player")  # of what to read
 
@@ -27,15 +33,17 @@ PRESETS: dict[Branch, Presets] = {
     "videos": VIDEO_PRESETS,
     "recordings": RECORDING_PRESETS,
     "people": PEOPLE_PRESETS,
+    "tracked recordings": TRACKED_PRESETS,
 }
 KEYS: dict[Branch, set[str]] = {
     "videos": {"videos", "scan", "skip_damaged", *VideoParameters.model_fields},
     "recordings": {"recordings", "videos", "scan", *CHOICES, *VideoParameters.model_fields},
-    "people": {"people", "pairs", *PeopleParameters.model_fields},
+    "people": {"people", "pairs", "unlabelled", "scan", *CHOICES, *PeopleParameters.model_fields},
 }
+KEYS["tracked recordings"] = KEYS["recordings"] - {"videos"} | {"people", "pair_features"}
 SWEEPABLE = {"preset", *VideoParameters.model_fields, *PeopleParameters.model_fields}
-TEXT_KEYS = ("name", "videos", "people", "pairs")
-LIST_KEYS = ("recordings", "scan", "media", "labels", "tiers", "observations")
+TEXT_KEYS = ("name", "videos", "people")
+LIST_KEYS = ("recordings", "pairs", "scan", "media", "labels", "tiers", "observations")
 SECTIONS = SWEEPABLE - {"preset", "seed"}
 
 
@@ -57,7 +65,8 @@ class Config(PeopleParameters, VideoParameters):
     player: Whole = Field(default=1, ge=1)
     videos: str | None = Field(default=None, min_length=1)
     people: str | None = Field(default=None, min_length=1)
-    pairs: str | None = Field(default=None, min_length=1)
+    pairs: Texts = ()
+    unlabelled: Literal["negative", "unused"] | None = None
     name: str | None = None
     preset: Literal["default", "pretrained", "paper"] = "default"
     protocol: EvaluationProtocol | None = None
@@ -74,14 +83,14 @@ class Config(PeopleParameters, VideoParameters):
             )
         return name
 
-    @field_validator("videos", "people", "pairs")
+    @field_validator("videos", "people")
     @classmethod
     def _is_a_path(cls, path: str | None) -> str | None:
         if path and ESCAPED.search(path):
             raise ValueError("Input should be a path; put one with backslashes in single quotes")
         return path and path.replace("\\", "/")
 
-    @field_validator("recordings", "scan", "media")
+    @field_validator("recordings", "pairs", "scan", "media")
     @classmethod
     def _are_paths(cls, paths: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(str(cls._is_a_path(path)) for path in paths)
@@ -153,28 +162,30 @@ def _unquoted(value: Any) -> Any:
 
 
 def _branch(people: object, recordings: object) -> Branch:
-    return "people" if people else "recordings" if recordings else "videos"
+    if recordings:
+        return "tracked recordings" if people else "recordings"
+    return "people" if people else "videos"
 
 
 def _mismatches(config: Config) -> Iterator[str]:
     if config.people and config.videos:
         yield "people: an experiment is of videos or of people, and the config names both"
-    if config.people and (config.recordings or config.scan):
-        yield "people: recordings and scan are for video. Give the labels of people as pairs=PATH"
+    if config.pairs and config.recordings:
+        yield "pairs: with recordings, the labels are theirs. Use pairs=PATH for tracks alone"
     if config.scan and config.sweep:
         yield "scan: a sweep has many models. Scan with the settings that it chose, in another run"
     for key in CHOICES:
-        if not config.recordings and getattr(config, key) not in ((), 1):
+        if not (config.recordings or config.pairs) and getattr(config, key) not in ((), 1):
             yield f"{key}: this is about coded recordings, so recordings=PATH is needed too"
     if config.recordings:
         yield from _mismatches_of_recordings(config)
     if config.pairs and not config.people:
         yield "pairs: these are the labels of a table of people, so people=PATH is needed too"
-    if config.people and config.model.classifier == "miles":
+    if config.branch == "people" and config.model.classifier == "miles":
         yield "model.classifier: a pair is no bag of instances; use svm, ridge or kernel-ridge"
-    if config.people and (config.preset == "pretrained" or config.network.model):
+    if config.branch == "people" and (config.preset == "pretrained" or config.network.model):
         yield "preset: a pretrained network looks at video, and people=PATH has only tracks"
-    if config.people and config.protocol == "split":
+    if config.branch == "people" and config.protocol == "split":
         yield "protocol: pair labels have no split; give them a group column"
 
 

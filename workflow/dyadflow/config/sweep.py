@@ -10,6 +10,7 @@ from dyadflow.config.schema import SWEEPABLE, Config, load_config
 from dyadflow.errors import DyadflowError, listed
 
 MOST_POINTS = 1000
+FACTS = ("pair_features.fps",)  # of the input, which decide what its labels mean
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def sweep_variants(settings: Mapping[str, Any]) -> list[Variant]:
     points = _grid(config.sweep) if isinstance(config.sweep, dict) else _named(config.sweep)
     _check_size(len(points))
     swept = list(dict.fromkeys(key for _, changes in points for key in changes))
-    if fixed := [key for key in swept if key.split(".")[0] not in SWEEPABLE]:
+    if fixed := [key for key in swept if key.split(".")[0] not in SWEEPABLE or key in FACTS]:
         raise DyadflowError(
             f"sweep: {', '.join(fixed)} cannot be swept. Sweep the preset, the seed, or a stage's "
             "parameter such as dictionary.atoms."

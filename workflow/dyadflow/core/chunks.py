@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # planning a run does without numpy
 SEGMENT = 4.0  # seconds
 CHUNK = 60 * SEGMENT
 NEAR = 2 * SEGMENT  # watched time is judged with what lies this near to it
+OVERHANG = 0.35  # seconds on either side of a segment, into which its trajectories reach
+BOXES_A_SECOND = 10
 
 
 class Chunk(NamedTuple):
@@ -26,12 +28,22 @@ class Chunk(NamedTuple):
     end: float
 
 
+class ViewedPair(NamedTuple):
+    """The two tracked people whom a view is about."""
+
+    who: tuple[str, str]
+    boxes: "Floats"
+    """(moments, people, 4) in heights of the view: theirs, and then those of anyone else in it.
+    The moments start with the overhang. A box that is not known is NaN."""
+
+
 class Segment(NamedTuple):
-    """Where and when one view shows a place that moves."""
+    """Where and when one view shows a place that moves, or a pair."""
 
     start: float
     end: float
     box: Box
+    pair: ViewedPair | None = None
 
 
 class Slices(NamedTuple):
@@ -39,7 +51,8 @@ class Slices(NamedTuple):
 
     segment: Segment
     sums: "Floats"
-    """(slices, channels, features): the pooled codes of the tracks whose middle is in each."""
+    """(slices, channels, features): the pooled codes of the tracks whose middle is in each.
+    A pair has the channels of its first person, and then those of its second."""
     tracks: "Ints"
     """(slices,)"""
     fps: float = inf

@@ -6,7 +6,7 @@ from dyadflow.core.recordings import Recording
 from dyadflow.errors import DyadflowError
 from dyadflow.io.tracks.files import COLLECTIVE_ACTIVITY
 
-IMAGE_WIDTH = 720
+IMAGE_WIDTH, FPS = 720, 30.0
 LABELS = (
     *("no-interaction", "approaching", "leaving", "passing-by", "facing-each-other"),
     *("walking-side-by-side", "standing-in-a-row", "standing-side-by-side"),

@@ -3,7 +3,7 @@
 Either may be a folder of Collective Activity's MATLAB files.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -17,7 +17,6 @@ from dyadflow.core.recordings import Recording
 from dyadflow.core.sequences import Stated
 from dyadflow.datasets import collective_activity
 from dyadflow.errors import DyadflowError
-from dyadflow.io.annotations.pair_labels import read_pair_labels
 from dyadflow.io.tracks.files import COLLECTIVE_ACTIVITY, survey
 from dyadflow.io.tracks.reading import read_detections
 
@@ -29,16 +28,14 @@ def find_detections(source: Path, notes: list[str]) -> Iterator[Detections]:
     return read_detections(source, notes)
 
 
-def find_pair_labels(source: Path, fps: float) -> Iterable[Recording]:
-    """Return a recording for each sequence and group. Those of one sequence come together."""
-    if source.is_dir():
-        return (_with_events(one, fps) for one in collective_activity.sequences(source))
-    return read_pair_labels(source, fps)
+def annotated_pairs(folder: Path, fps: float) -> Iterator[Recording]:
+    """Yield each sequence of Collective Activity with its pair labels."""
+    return (_with_events(one, fps) for one in collective_activity.sequences(folder))
 
 
 def _annotated_people(folder: Path) -> Iterator[Detections]:
     for sequence, path in collective_activity.annotation_files(folder).items():
-        stated = Stated(path, image_width=collective_activity.IMAGE_WIDTH)
+        stated = Stated(path, collective_activity.FPS, image_width=collective_activity.IMAGE_WIDTH)
         for person, (frames, boxes, facing) in enumerate(_read(path)[0], start=1):
             degrees = np.where(facing > 0, (1 - facing) * 45 % 360, np.nan)
             values = np.column_stack([boxes, degrees])

@@ -1,10 +1,12 @@
 """Scan several recordings with either kind of model, and keep what is found as `Recording`s."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.events import BY_TIME, EventRules
 from dyadflow.core.excerpts import Footage, Gap, between_gaps
 from dyadflow.core.recordings import Recording
@@ -14,7 +16,7 @@ from dyadflow.inference.models import load
 from dyadflow.inference.scanner import Scanner, not_watched
 from dyadflow.inference.scanning import Scan
 from dyadflow.inference.videos import videos_in
-from dyadflow.io.video.playback import declared_seconds
+from dyadflow.io.video.folders import VIDEO_SUFFIXES
 
 
 class Scanned(NamedTuple):
@@ -31,7 +33,9 @@ def load_scanner(path: Path, network: str | None = None) -> Scanner:
 def as_scanner(model: Any, name: str, network: str | None = None) -> Scanner:
     """`network` says where the model's network is. That is checked now, before any recording."""
     if getattr(model, "input", None) == "people":
-        raise DyadflowError(f"{name} is a model of tracked people, which only predict takes.")
+        from dyadflow.inference.tracked import TrackedModel  # slow to import
+
+        model = TrackedModel(VideoParameters(), model)
     if not isinstance(model, Scanner):
         raise DyadflowError(f"{name} is neither a model nor the path of one.")
     scanner = model.with_network(network) if network else model
@@ -49,6 +53,40 @@ def recordings_in(inputs: Iterable[Path], faults: list[str]) -> list[Path]:
         except DyadflowError as fault:
             faults.append(str(fault))
     return list(videos.values())
+
+
+@contextmanager
+def prepared(
+    model: Scanner,
+    inputs: Sequence[Path],
+    people: Sequence[Path],
+    faults: list[str],
+    notes: list[str],
+) -> Iterator[tuple[Scanner, list[Path]]]:
+    """Give the model with any tracks that it needs, and the recordings that it is to go through.
+
+    A model of tracks alone takes those as its `inputs` too.
+    """
+    tracked: Any = model if model.input == "tracked recordings" else None
+    if tracked and not (tracked.motion or people):
+        if videos := [path for path in inputs if path.suffix.lower() in VIDEO_SUFFIXES]:
+            raise DyadflowError(
+                f"This is a model of tracks. Give those of {videos[0]} as --people."
+            )
+        with tracked.on_tracks(inputs, (), notes) as scanner:
+            yield scanner, list(scanner.sequences)
+        return
+    if not (videos := recordings_in(inputs, faults)):
+        raise refusal(faults)
+    if tracked and not people:
+        raise DyadflowError("This model has learned from video with tracks. Give --people PATH.")
+    if people and not tracked:
+        raise DyadflowError(
+            "This model has learned from video alone, so it cannot tell who does what. Train one "
+            "with recordings=PATH people=PATH, or leave out --people."
+        )
+    with tracked.on_tracks(people, videos, notes) if tracked else nullcontext(model) as scanner:
+        yield scanner, videos
 
 
 def named(video: Path, fault: DyadflowError) -> str:
@@ -83,21 +121,22 @@ def scan_recording(
         on_progress(seconds)
 
     scan = model.watch(video.path, video.excerpt, rules, advance)
-    scan = _with_closed_gaps(video, scan)
+    scan = _with_closed_gaps(video, scan, declared := model.seconds_of(video))
     notes = [not_watched(video.path, scan.gaps)] if scan.gaps else []
     notes += [f"{video.path}: {scan.note}"] if scan.note else []
-    recording = recording_of(video, scan, sought_labels(model, rules), reached)
+    recording = recording_of(video, scan, sought_labels(model, rules), reached, declared)
     return Scanned(recording, scan.gaps, notes)
 
 
-def recording_of(video: Footage, scan: Scan, labels: Iterable[str], reached: float) -> Recording:
+def recording_of(
+    video: Footage, scan: Scan, labels: Iterable[str], reached: float, declared: float
+) -> Recording:
     """Return the recording with the events that were found, and the time that was watched.
 
-    `reached` is the time of the last frame that the scan saw.
+    `reached` is the time of the last frame that the scan saw, and `declared` the stated length or 0.
     """
-    (path, excerpt), scan = video, _with_closed_gaps(video, scan)
+    (path, excerpt), scan = video, _with_closed_gaps(video, scan, declared)
     end = max([reached, *(one.end for one in scan.events), *(gap.end for gap in scan.gaps)])
-    declared = declared_seconds(path, excerpt.fps)
     # The last frame lasts a while too. But a header may be wrong, or state no length.
     if 0 < (planned := min(declared or inf, excerpt.end)) - end <= PAUSE:
         end = planned
@@ -113,8 +152,8 @@ def recording_of(video: Footage, scan: Scan, labels: Iterable[str], reached: flo
     )
 
 
-def _with_closed_gaps(video: Footage, scan: Scan) -> Scan:
+def _with_closed_gaps(video: Footage, scan: Scan, declared: float) -> Scan:
     """A gap from which a scan never came back lasts until the recording's stated end."""
-    last = min(declared_seconds(video.path, video.excerpt.fps), video.excerpt.end)
+    last = min(declared, video.excerpt.end)
     gaps = [gap._replace(end=max(last, gap.start)) if gap.end == inf else gap for gap in scan.gaps]
     return scan._replace(gaps=gaps)

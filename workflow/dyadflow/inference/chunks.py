@@ -1,6 +1,6 @@
 """The working frames of a chunk of a recording, the same for training and for a scan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from math import inf
@@ -8,18 +8,18 @@ from math import inf
 import numpy as np
 
 from dyadflow.config.parameters import FrameParameters
-from dyadflow.core.chunks import SEGMENT, Chunk, Segment, Watch
+from dyadflow.core.chunks import OVERHANG, SEGMENT, Chunk, Segment, Watch
 from dyadflow.core.excerpts import Box, Footage, Gap, joined_gaps
-from dyadflow.core.features import Detail, Viewed, within
+from dyadflow.core.features import Detail, Shares, Viewed, within
 from dyadflow.errors import DamagedError, NoFramesError
 from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.scanning import sketched_frames, zoomed
 from dyadflow.io.video.frames import field_of_view
-from dyadflow.method.detection.segments import CONTEXT, segmented, views_on
+from dyadflow.method.detection.segments import CONTEXT, Sketched, segmented, views_on
 from dyadflow.method.motion.moments import rate_of, true_rate, without_repeats
 from dyadflow.method.motion.overlays import frozen, text_in
 
-OVERHANG = 0.35  # seconds on either side, into which the tracks of a segment reach
+PairViews = Callable[[Segment], Iterable[Segment]]  # those in a stretch of time, and a whole frame
 
 
 class ChunkReader:
@@ -31,8 +31,9 @@ class ChunkReader:
         parameters: FrameParameters,
         on_progress: Callable[[float], object] = lambda seconds: None,
         glimpses: GlimpseReader | None = None,
+        pairs: PairViews | None = None,
     ) -> None:
-        self._glimpses = glimpses
+        self._glimpses, self._pairs = glimpses, pairs
         self._chunk, self._parameters, self._on_progress = chunk, parameters, on_progress
         self._reached = 0.0  # which it stays if the chunk lies beyond the video's end
         self._gaps: list[Gap] = []
@@ -71,16 +72,28 @@ class ChunkReader:
             self._reached = end = min(start + SEGMENT, times[-1] + 1 / fps, excerpt.end)
             self._on_progress(end)
             text = text_in(sketches) if working.freeze_text else []
-            still = [one for _, one in frozen(zip(times, sketches, strict=True), text)]
-            whole, sketch = (Box(0, 0, *one[0].shape[::-1]) for one in (images, sketches))
-            own = range(*np.searchsorted(times, [start, end]))
-            seen = range(*np.searchsorted(times, [start - OVERHANG, end + OVERHANG]))
-            views = views_on(still, fps, own)
-            if excerpt.crop or not working.zoom:
-                views = [sketch] if views else []
-            for view in (one.moved(sketch, onto=whole) for one in views):
-                timed = ((times[index], images[index]) for index in seen)
-                kept = zoomed(timed, view, whole, working.height, text)
-                box = view.moved(whole, onto=shown)
-                detail = Detail(true_rate(kept), min(box.height, view.height))
-                yield Segment(start, end, box), Viewed(kept, within(view, whole), detail)
+            whole = Box(0, 0, *images[0].shape[::-1])
+            if self._pairs:
+                of_pairs = self._pairs(Segment(start, end, shown))
+                views = [(one, one.box.moved(shown, onto=whole)) for one in of_pairs]
+            else:
+                moving = self._on_motion(held, text, start, end)
+                views = [(Segment(start, end, x.moved(whole, onto=shown)), x) for x in moving]
+            for segment, view in views:
+                seen = np.searchsorted(times, [segment.start - OVERHANG, segment.end + OVERHANG])
+                if timed := [(times[index], images[index]) for index in range(*seen)]:
+                    kept = zoomed(timed, view, whole, working.height, text)
+                    detail = Detail(true_rate(kept), min(segment.box.height, view.height))
+                    yield segment, Viewed(kept, within(view, whole), detail)
+
+    def _on_motion(
+        self, held: list[Sketched], text: list[Shares], start: float, end: float
+    ) -> list[Box]:
+        """Return the views on what moves, in pixels of the held frames."""
+        times, sketches, images = zip(*held, strict=True)
+        still = [one for _, one in frozen(zip(times, sketches, strict=True), text)]
+        whole, sketch = (Box(0, 0, *one[0].shape[::-1]) for one in (images, sketches))
+        views = views_on(still, rate_of(times), range(*np.searchsorted(times, [start, end])))
+        if self._chunk.footage.excerpt.crop or not self._parameters.zoom:
+            views = [sketch] if views else []
+        return [one.moved(sketch, onto=whole) for one in views]

@@ -1,10 +1,10 @@
 """A model of pairs, applied to new tracks."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import h5py
@@ -13,124 +13,210 @@ import pandas as pd
 
 from dyadflow.config.parameters import PeopleParameters
 from dyadflow.config.schema import load_config
-from dyadflow.core.arrays import Floats, Ints
+from dyadflow.core.arrays import Floats
+from dyadflow.core.events import Event
+from dyadflow.core.pairs import PairRows
+from dyadflow.core.people import People
+from dyadflow.core.sequences import USUAL_FPS, Clock, Labelling
 from dyadflow.errors import DyadflowError
-from dyadflow.evaluation.predictions import SCORE, best_labels, score_columns
-from dyadflow.inference.placing import check_units, place_people
+from dyadflow.evaluation.predictions import best_labels, score_columns
+from dyadflow.inference.sequences import PlacedSequence, placed
 from dyadflow.io.artifacts import hdf5
-from dyadflow.io.artifacts.formats import Output
-from dyadflow.io.artifacts.people import (
-    PEOPLE,
-    frame_windows,
-    has_facings,
-    read_around,
-)
+from dyadflow.io.artifacts.people import frame_windows, has_facings, read_people
 from dyadflow.method.classifiers.trained import Classifier
-from dyadflow.method.pairs.episodes import Episodes
-from dyadflow.method.pairs.features import PairFeatures, close_pairs, margin, stacked
+from dyadflow.method.pairs.detector import PairDetector
+from dyadflow.method.pairs.features import Recipe, features_around, stacked
 from dyadflow.method.pairs.interaction import has_learned_facings
+from dyadflow.method.pairs.lanes import LaneBuilder
+from dyadflow.method.pairs.near import close_pairs, nearest_pairs
 
 WHO = ["sequence", "person_a", "person_b"]
+EPISODE_COLUMNS = ["label", "start_frame", "end_frame", "confidence"]
+
+Scored = Iterator[tuple[PairRows, Floats]]
 
 
 @dataclass(frozen=True)
 class PairModel:
-    """A trained classifier of how two tracked people relate, as `load_model` returns it."""
+    """A trained model of how two tracked people relate, as `load_model` returns it."""
 
     input = "people"
 
     parameters: PeopleParameters
-    classifier: Classifier
+    recipe: Recipe
+    detector: PairDetector
+    labelling: Labelling
+    fps: float | None = None
+    """The rate of any tracks that it is given, whatever their files say."""
 
     @property
     def labels(self) -> list[str]:
         """The labels that it knows, in the order of its scores."""
-        return self.classifier.labels
+        return self.detector.labels
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.detector.scorer.classifier
 
     def with_settings(self, **pair_features: Any) -> "PairModel":
         """Return the model for tracks of another `fps`, camera or `max_distance` in metres."""
         settings = self.parameters.pair_features.model_dump()
         if pair_features.get("image_width") or pair_features.get("focal_length"):
             settings["homography"] = None  # which is of another camera, and would go over these
-        settings |= pair_features
-        settings["context"] = self.parameters.pair_features.context  # the classifier depends on it
-        checked = {"pair_features": load_config({"pair_features": settings}).pair_features}
-        return PairModel(self.parameters.model_copy(update=checked), self.classifier)
+        checked = load_config({"pair_features": settings | pair_features}).pair_features
+        parameters = self.parameters.model_copy(update={"pair_features": checked})
+        fps = checked.fps if "fps" in pair_features else self.fps
+        return replace(self, parameters=parameters, fps=fps)
 
     def predict(self, people: str | PathLike[str]) -> pd.DataFrame:
-        """Return a row for each near pair in each frame of a table of people.
+        """Return a row for each near pair in each frame of a tracker's file, or a folder of them.
 
         The columns are `sequence`, `frame`, `person_a`, `person_b`, `label`, and the probability
         `score_<label>` of each label.
         """
         return pd.concat(self.predict_in_parts(people), ignore_index=True)
 
-    def predict_in_parts(self, people: str | PathLike[str]) -> Iterator[pd.DataFrame]:
-        """Yield those rows by sequence and frame, in bounded memory. The first part is empty."""
-        with TemporaryDirectory(prefix="dyadflow-") as folder:
-            placed = Output(Path(folder, "people.h5"), {})
-            place_people(Path(people), placed, self.parameters.pair_features)
-            with hdf5.opened(placed.path, PEOPLE) as file:
-                check_units(file, self.parameters.pair_features.fps)
-                if has_learned_facings(self.classifier) and not has_facings(file):
-                    raise DyadflowError(
-                        f"{people} gives no one's facing, and this model has learned from facings. "
-                        "Add them, or train a model on a table without them."
-                    )
-                nobody, no_scores = np.empty(0, int), np.empty((0, len(self.labels)))
-                yield self._rows("", [], nobody, nobody, nobody, no_scores)
-                for sequence, node in hdf5.named_nodes(file).items():
-                    yield from self._of_sequence(sequence, node)
+    def predict_in_parts(
+        self,
+        people: str | PathLike[str],
+        on_episodes: Callable[[pd.DataFrame], object] | None = None,
+        notes: list[str] | None = None,
+    ) -> Iterator[pd.DataFrame]:
+        """Yield those rows by sequence and frame, in bounded memory. The first part is empty.
 
-    def _of_sequence(self, sequence: str, node: h5py.Group) -> Iterator[pd.DataFrame]:
-        names, parameters = hdf5.text(node["names"]), self.parameters.pair_features
+        `on_episodes` is given each sequence's episodes, and `notes` gets what was assumed.
+        """
+        with self.sequences([Path(people)], [] if notes is None else notes) as sequences:
+            nobody = PairRows([], Clock(USUAL_FPS), *[np.empty(0, int)] * 3)
+            yield self._rows("", nobody, np.empty((0, len(self.labels), 2)), [])
+            for one in sequences:
+                with one.opened() as node:
+                    yield from self._of_sequence(one, node, on_episodes)
+
+    def episodes(self, people: str | PathLike[str], notes: list[str] | None = None) -> pd.DataFrame:
+        """Return who does what, and from which frame to which, by sequence and start."""
+        tables = [self.episode_table("", Clock(USUAL_FPS), [])]
+        with self.sequences([Path(people)], [] if notes is None else notes) as sequences:
+            for one in sequences:
+                with one.opened() as node:
+                    events = self._events(self.lanes(node, one.clock))
+                tables.append(self.episode_table(one.name, one.clock, events))
+        return pd.concat([one for one in tables if len(one)] or tables[:1], ignore_index=True)
+
+    def sequences(
+        self, sources: Sequence[Path], notes: list[str], videos: Sequence[Path] = ()
+    ) -> Any:
+        """Place the people as in training, for the length of a `with` block."""
+        return placed(sources, self.parameters.pair_features, self.fps, self.check, notes, videos)
+
+    def check(self, source: Path, file: h5py.File) -> None:
+        """Refuse tracks that lack what it has learned from."""
+        node = next(iter(file.values()))
+        parts = set(hdf5.text(node["parts"]) if "parts" in node else ())
+        if lacking := [x for own in self.recipe.parts.values() for x in own if x not in parts]:
+            raise DyadflowError(
+                f"{source} lacks keypoints that this model has learned from: {', '.join(lacking)}. "
+                "If they have other names there, say so with --keypoints."
+            )
+        if has_learned_facings(self.classifier) and not has_facings(file):
+            raise DyadflowError(
+                f"{source} gives no one's facing, and this model has learned from facings. "
+                "Add them, or train a model on a table without them."
+            )
+
+    def lanes(
+        self,
+        node: h5py.Group,
+        clock: Clock,
+        on_progress: Callable[[float], object] = lambda seconds: None,
+    ) -> LaneBuilder:
+        """Return the scores over time of the pairs in which it seeks events."""
+        builder = self.detector.builder(clock)
+        for rows, scores in self._scored(node, clock, self.detector.episodes.complete):
+            builder.add(rows, scores)
+            on_progress(clock.seconds(float(rows.frame[-1])))
+        return builder
+
+    def confidences(self, scores: Floats) -> Floats:
+        """Return (pairs, labels). Those of pair labels say which fits best, so they sum to 1."""
+        sums = scores.sum(axis=2)
+        return np.asarray(
+            sums / sums.sum(axis=1, keepdims=True) if self.labelling == "bouts" else sums
+        )
+
+    def episode_table(self, sequence: str, clock: Clock, events: Sequence[Event]) -> pd.DataFrame:
+        spans = ((one, clock.frames(one.start, one.end)) for one in events)
+        rows = [
+            (
+                sequence,
+                e.actor,
+                e.recipient,
+                e.label,
+                own.start,
+                max(own.stop - 1, own.start),
+                e.score,
+            )
+            for e, own in spans
+        ]
+        who = ["sequence", "actor", "recipient"] if self.recipe.directed else WHO
+        table = pd.DataFrame(rows, columns=[*who, *EPISODE_COLUMNS])
+        return table.astype(dict.fromkeys([*who, "label"], "category"))
+
+    def _events(self, lanes: LaneBuilder) -> list[Event]:
+        return self.detector.events(self.detector.judged(lanes))
+
+    def _of_sequence(
+        self,
+        sequence: PlacedSequence,
+        node: h5py.Group,
+        on_episodes: Callable[[pd.DataFrame], object] | None,
+    ) -> Iterator[pd.DataFrame]:
+        clock, is_complete = sequence.clock, self.detector.episodes.complete
+        events, builder = [], self.detector.builder(clock)
+        if self.labelling == "events" or (on_episodes and not is_complete):
+            events = self._events(self.lanes(node, clock))
+        for rows, scores in self._scored(node, clock, every_pair=True):
+            if on_episodes and is_complete:
+                builder.add(rows, scores)
+            yield self._rows(sequence.name, rows, scores, events)
+        if on_episodes:
+            on_episodes(self.episode_table(sequence.name, clock, events or self._events(builder)))
+
+    def _scored(self, node: h5py.Group, clock: Clock, every_pair: bool) -> Scored:
+        names, reach = hdf5.text(node["names"]), self.parameters.pair_features.max_distance
+        near = close_pairs if every_pair else partial(nearest_pairs, fps=clock.fps)
+        is_blind = self.recipe.infer_facing and not has_learned_facings(self.classifier)
+
+        def read(frames: range) -> People:
+            people = read_people(node, frames)
+            return replace(people, facing=np.full(len(people), np.nan)) if is_blind else people
+
         for window in frame_windows(node):
-            people = read_around(node, window, margin(parameters))
-            features = PairFeatures(people, parameters)
-            for a, b in close_pairs(people, parameters.max_distance, window):
-                scores = self.classifier.confidences(stacked(*features(a, b))[:, None])
-                who = people.person[a], people.person[b]
-                yield self._rows(sequence, names, people.frame[a], *who, scores)
+            people, features = features_around(read, window, self.recipe, clock.fps)
+            for a, b in near(people, reach, window):
+                rows = PairRows(names, clock, people.person[a], people.person[b], people.frame[a])
+                yield rows, self.detector.scorer(stacked(*features(a, b)))
 
     def _rows(
-        self, sequence: str, names: list[str], frame: Ints, a: Ints, b: Ints, scores: Floats
+        self, sequence: str, rows: PairRows, scores: Floats, events: Sequence[Event]
     ) -> pd.DataFrame:
-        columns = {
-            "sequence": pd.Categorical.from_codes(np.zeros_like(a), [sequence]),
-            "frame": frame,
-            "person_a": pd.Categorical.from_codes(a, names),
-            "person_b": pd.Categorical.from_codes(b, names),
-            "label": best_labels(self.labels, scores),
-        }
-        return pd.DataFrame(columns).join(score_columns(self.labels, scores))
+        label = best_labels(self.labels, confidences := self.confidences(scores))
+        if self.labelling == "events":  # only the smoothing tells whether anything happens
+            codes = np.full(len(rows), len(self.labels))
+            first, last = rows.clock.seconds(rows.frame[[0, -1]] + 0.5) if len(rows) else (0, 0)
+            current = (one for one in events if one.start <= last and first <= one.end)
+            for event in sorted(current, key=lambda one: one.score):
+                codes[rows.of(event)] = self.labels.index(event.label)
+            label = pd.Categorical.from_codes(codes, [*self.labels, ""])
+        table = rows_table(sequence, rows).assign(label=label)
+        return table.join(score_columns(self.labels, confidences))
 
 
-class EpisodeTable:
-    """Merges the parts that a model predicts into a table of events."""
-
-    def __init__(self, model: PairModel) -> None:
-        self._labels, self._fps = model.labels, model.parameters.pair_features.fps
-        self._sequences: dict[str, Episodes] = {}
-
-    def add(self, part: pd.DataFrame) -> None:
-        if not len(part):
-            return
-        if (sequence := part["sequence"].iloc[0]) not in self._sequences:
-            people = list(part["person_a"].cat.categories)
-            self._sequences[sequence] = Episodes(people, self._labels, self._fps)
-        a, b = (part[column].cat.codes.to_numpy(np.int64) for column in WHO[1:])
-        scores = part[[SCORE + label for label in self._labels]].to_numpy()
-        self._sequences[sequence].add(a, b, part["frame"].to_numpy(), scores)
-
-    def table(self) -> pd.DataFrame:
-        """Return them by start, in the columns of a table of pair labels."""
-        rows = []
-        for sequence, episodes in self._sequences.items():
-            for one in episodes.events():
-                frames = one.frames(self._fps)
-                who = sequence, one.actor, one.recipient
-                rows.append((*who, one.label, frames[0], frames[-1], one.score))
-        table = pd.DataFrame(
-            rows, columns=[*WHO, "label", "start_frame", "end_frame", "confidence"]
-        )
-        return table.astype(dict.fromkeys([*WHO, "label"], "category"))
+def rows_table(sequence: str, rows: PairRows) -> pd.DataFrame:
+    columns = {
+        "sequence": pd.Categorical.from_codes(np.zeros_like(rows.a), [sequence]),
+        "frame": rows.frame,
+        "person_a": pd.Categorical.from_codes(rows.a, rows.names),
+        "person_b": pd.Categorical.from_codes(rows.b, rows.names),
+    }
+    return pd.DataFrame(columns)

@@ -102,7 +102,7 @@ class GlimpseReader:
             self._overheard.frames.popleft()
 
     def __call__(self, view: Segment) -> list[Image]:
-        (start, end, box), takes = view, self._takes
+        (start, end, box, _), takes = view, self._takes
         held = self._overheard if self._overheard.reach_back_to(start) else self._read(start, end)
         count = max(round((end - start) / self._seconds), 1)
         wanted = np.linspace(start, end, count * takes.frames, endpoint=False)

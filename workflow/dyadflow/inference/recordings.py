@@ -1,35 +1,21 @@
 """A model that has learned from coded recordings, applied to others."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from dyadflow.config.parameters import VideoParameters
-from dyadflow.core.arrays import Image
-from dyadflow.core.chunks import Segment, Slices, Watch, chunks_of, joined_watch
+from dyadflow.core.chunks import Slices, Watch
 from dyadflow.core.curves import Curves
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import Excerpt, Footage, Gap, joined_gaps
-from dyadflow.core.features import Dictionary, Viewed
+from dyadflow.core.features import Dictionary
 from dyadflow.core.labels import known_among
-from dyadflow.errors import DamagedError
-from dyadflow.inference.chunks import ChunkReader
-from dyadflow.inference.network import Network
-from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.scanner import Scanner
-from dyadflow.inference.scanning import Scan, workers_for
-from dyadflow.io.video.playback import declared_seconds
+from dyadflow.inference.scanning import Scan
+from dyadflow.inference.viewing import Viewing, fast_enough
 from dyadflow.method.detection.detector import Detector, Scored
 from dyadflow.method.detection.lanes import SliceEncoder, steps_of
-from dyadflow.method.extraction import extract
-from dyadflow.method.limits import TOO_SLOW
-from dyadflow.parallel import parallel_map
-
-Shown = tuple[Segment, Viewed, list[Image]]  # a view, its working frames, and a network's glimpses
 
 
 @dataclass(frozen=True)
@@ -69,25 +55,10 @@ class RecordingModel(Scanner):
     ) -> Scan:
         """Return all that a scan finds out. It reads the very chunks that the workflow would."""
         self.background_labels(rules.background)
-        footage, working = Footage(video, excerpt), self.parameters.trajectories
-        chunks = chunks_of(footage, declared_seconds(video, excerpt.fps))
         network = self.network if self.detector.probe else None
-        glimpses = GlimpseReader(footage, working, network.takes) if network else None
-        readers = [ChunkReader(one, working, on_progress, glimpses) for one in chunks]
-
-        def shown() -> Iterator[Shown]:
-            for segment, viewed in chain.from_iterable(readers):
-                yield segment, viewed, glimpses(segment) if glimpses else []
-
-        def watched() -> Watch:
-            return joined_watch([one.watch for one in readers])
-
-        code = partial(_slices, self.parameters, self.encoder, network)
-        views = parallel_map(code, shown(), workers_for(video, excerpt))
-        scan = self.search(views, excerpt.start, watched, rules)
-        if cause := watched().why_blank(excerpt.start):
-            raise DamagedError(video, cause)
-        return scan
+        footage = Footage(video, excerpt)
+        viewing = Viewing(footage, self.parameters, self.encoder, network, on_progress)
+        return self.search(viewing, excerpt.start, viewing.watch, rules)
 
     def search(
         self,
@@ -98,15 +69,8 @@ class RecordingModel(Scanner):
     ) -> Scan:
         """Find the events in a recording's views. `watched` is called once those have ended."""
         slow: list[Gap] = []
-
-        def usable() -> Iterator[Slices]:
-            for view in views:
-                if view.fps >= self.least_fps:
-                    yield view
-                else:
-                    slow.append(Gap(view.segment.start, view.segment.end, TOO_SLOW))
-
-        lanes = self.score(usable(), start, lambda: watched().reached)
+        usable = fast_enough(views, self.least_fps, slow)
+        lanes = self.score(usable, start, lambda: watched().reached)
         events = [
             event
             for event in self.detector.events(lanes, rules.threshold)
@@ -121,12 +85,3 @@ class RecordingModel(Scanner):
     ) -> list[Scored]:
         steps = steps_of(views, start, end)
         return self.detector.score(steps, self.encoder.size, self.parameters.codes.power)
-
-
-def _slices(
-    parameters: VideoParameters, encoder: SliceEncoder, network: Network | None, shown: Shown
-) -> Slices:
-    segment, viewed, glimpses = shown
-    whole = extract(viewed, parameters)
-    slices = encoder.slices(whole.descriptors, segment, np.array(whole.times))
-    return slices._replace(embedding=network.embed(glimpses)) if network else slices

@@ -6,23 +6,25 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 from warnings import warn
 
 from pydantic import ValidationError
 
 from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.events import Event, EventRules
-from dyadflow.core.excerpts import WHOLE, Excerpt, Gap
+from dyadflow.core.excerpts import WHOLE, Excerpt, Footage, Gap
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.inference.network import Network
 from dyadflow.inference.scanning import Scan
+from dyadflow.io.video.playback import declared_seconds
 
 Video = str | PathLike[str]
 
 
 class Scanner(ABC):
     parameters: VideoParameters
+    input: ClassVar[str]
 
     @property
     @abstractmethod
@@ -39,6 +41,10 @@ class Scanner(ABC):
         rules: EventRules,
         on_progress: Callable[[float], object],
     ) -> Scan: ...
+
+    def seconds_of(self, video: Footage) -> float:
+        """Return how long a recording says that it lasts, which may be wrong, or 0."""
+        return declared_seconds(video.path, video.excerpt.fps)
 
     @cached_property
     def network(self) -> Network | None:

@@ -1,18 +1,20 @@
 """An experiment's folds and the points of its sweep, and where in the cache their files are."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from dyadflow.config.schema import EvaluationProtocol
 from dyadflow.config.sweep import Variant
 from dyadflow.errors import DyadflowError
 from dyadflow.evaluation.folds import Fold, Sample
 from dyadflow.pipeline.cache import StageVersion, StageVersions, log_of
+from dyadflow.pipeline.held_out import HeldOut, held_out
 from dyadflow.pipeline.keys import key_of
 from dyadflow.pipeline.scans import Scans, Wanted
 from dyadflow.pipeline.sources import CHANGED, Source
-from dyadflow.pipeline.stages import HELD_OUT, STAGES, Scope
+from dyadflow.pipeline.stages import STAGES, Scope
 
 FOLD_SCOPES = (Scope.TRAINING, Scope.TRAINING_LABELS, Scope.FOLD)
 
@@ -60,19 +62,15 @@ def _keys_of(fold: Fold[Sample], codings: Mapping[int, str]) -> dict[Scope, str]
     }
 
 
-@dataclass(frozen=True)
-class ScoredPoint:
+class ScoredPoint(NamedTuple):
     """A point's files, as the step that compares the points is given them."""
 
     variant: Variant
-    folds: list[str]
-    models: list[Path]
-    """One for each fold."""
-    codes: list[Path]
-    """For recordings, one for each fold too."""
+    files: dict[str, list[Path]]
+    """By stage, those that its test reads. A stage of folds has one for each."""
     tests: list[Fold[Sample]]
     metrics: Path
-    predictions: Path
+    held_out: dict[str, Path]
     logs: list[Path]
     """Of the jobs that its score rests on."""
 
@@ -81,27 +79,30 @@ class Point:
     """One setting of the parameters."""
 
     def __init__(
-        self, variant: Variant, versions: StageVersions, validation: CrossValidation
+        self,
+        variant: Variant,
+        versions: StageVersions,
+        validation: CrossValidation,
+        held: Sequence[HeldOut],
     ) -> None:
         self.variant, self.versions, self.validation = variant, versions, validation
         stages = STAGES[variant.config.branch].values()
         self.stages = versions.leading_to("metrics", *(one.name for one in stages if one.published))
         (key,) = validation.keys(Scope.ALL_FOLDS, ())
         self.metrics = versions["metrics"].path(key)
-        self.predictions = versions["metrics"].path(key, HELD_OUT[variant.config.branch].suffix)
+        self.held_out = {x.output: versions["metrics"].path(key, x.suffix) for x in held}
 
     def files(self, version: StageVersion, folds: Sequence[Fold[Sample]]) -> list[str]:
         return list(map(version.path, self.validation.keys(version.stage.scope, folds)))
 
-    def of_folds(self, stage: str) -> list[str]:
-        return self.files(self.versions[stage], self.validation.folds)
+    def tested_with(self) -> dict[str, list[str]]:
+        """Return, by stage, the files that its test reads."""
+        needs = self.versions["metrics"].needs.items()
+        return {name: self.files(version, self.validation.folds) for name, version in needs}
 
     def compared_files(self) -> list[str]:
-        """Return what a sweep reads. For recordings, it scans with the models that it chooses."""
-        return [self.metrics, self.predictions, *self.of_folds("model"), *self._rescanned()]
-
-    def _rescanned(self) -> list[str]:
-        return self.of_folds("codes") if self.variant.config.branch == "recordings" else []
+        """Return what a sweep reads, since it tests again with the models that it chooses."""
+        return [self.metrics, *self.held_out.values(), *chain(*self.tested_with().values())]
 
     def scored_files(self) -> list[str]:
         """Return every file that its metrics rest on."""
@@ -115,12 +116,10 @@ class Point:
     def scored(self) -> ScoredPoint:
         return ScoredPoint(
             self.variant,
-            folds=[fold.name for fold in self.validation.folds],
-            models=list(map(Path, self.of_folds("model"))),
-            codes=list(map(Path, self._rescanned())),
-            tests=self.validation.folds if self._rescanned() else [],
+            files={name: list(map(Path, own)) for name, own in self.tested_with().items()},
+            tests=self.validation.folds,
             metrics=Path(self.metrics),
-            predictions=Path(self.predictions),
+            held_out={name: Path(file) for name, file in self.held_out.items()},
             logs=[Path(log_of(file)) for file in self.scored_files()],
         )
 
@@ -134,12 +133,13 @@ class Experiment:
         self.scans = scans
         self.source, config = source, variants[0][0].config
         self.protocol = config.protocol or source.protocol
+        self.held_out = held_out(config)
         validations = {
             seed: CrossValidation(source, self.protocol, config.folds, seed)
             for seed in {variant.config.seed for variant, _ in variants}
         }
         self.points = [
-            Point(variant, versions, validations[variant.config.seed])
+            Point(variant, versions, validations[variant.config.seed], self.held_out)
             for variant, versions in variants
         ]
         self._by_version = {one.key: (point, one) for point in self.points for one in point.stages}

@@ -17,14 +17,16 @@ from dyadflow.io.networks import find_network
 from dyadflow.pipeline.cache import CACHE, RESULTS, StageVersion, StageVersions, cached
 from dyadflow.pipeline.experiment import Experiment
 from dyadflow.pipeline.faults import Fault, closing_message
+from dyadflow.pipeline.held_out import held_out
 from dyadflow.pipeline.keys import ContentKeys
+from dyadflow.pipeline.people import TrackedPeople, TrackedRecordings
 from dyadflow.pipeline.progress import CompactProgress
 from dyadflow.pipeline.publication import Publication
 from dyadflow.pipeline.recordings import CodedRecordings
 from dyadflow.pipeline.scans import Scans
 from dyadflow.pipeline.snakemake_internals.engine import Engine
 from dyadflow.pipeline.snakemake_internals.full_disk import watch_for_a_full_disk
-from dyadflow.pipeline.sources import CHANGED, Source, TrackedPeople, Videos
+from dyadflow.pipeline.sources import CHANGED, Source, Videos
 from dyadflow.pipeline.stages import STAGES
 from dyadflow.pipeline.tickets import Ticket
 from dyadflow.viz.summary import summary
@@ -33,6 +35,7 @@ SOURCES: dict[Branch, type[Source]] = {
     "videos": Videos,
     "recordings": CodedRecordings,
     "people": TrackedPeople,
+    "tracked recordings": TrackedRecordings,
 }
 
 
@@ -64,6 +67,7 @@ class Plan:
         self.configs = [one.config for one in variants]
         """Of each point."""
         self.stages = STAGES[self.config.branch]
+        self.held_out = held_out(self.config)
         self.folder = RESULTS / self.config.experiment
         if self.engine.is_main:
             # Snakemake calls no handler if there was nothing to do, and else has the last word.
@@ -80,6 +84,10 @@ class Plan:
     def cached(self, stage: str, suffix: str = "") -> str:
         """Return the pattern of a stage's files in the cache."""
         return cached(self.stages[stage], suffix)
+
+    def held_out_of(self, stage: str) -> dict[str, str]:
+        """Return, by their names as outputs, the patterns of what the folds' models said."""
+        return {one.output: self.cached(stage, one.suffix) for one in self.held_out}
 
     def version(self, stage: str, key: str | None) -> StageVersion:
         """Return the stage's version with that key, or without one the first point's."""

@@ -15,19 +15,28 @@ from dyadflow.config.schema import Branch, Config
 from dyadflow.core.spans import outside
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError, listed
+from dyadflow.io.annotations.totals import totals_files
 from dyadflow.io.artifacts.clip_index import CLIP_INDEX
 from dyadflow.io.artifacts.metrics import read_metrics
 from dyadflow.io.artifacts.scans import read_found
 from dyadflow.io.atomic import write_text
+from dyadflow.io.results import (
+    CODED,
+    HELD_OUT,
+    METRICS,
+    PEOPLE_FILE,
+    PREDICTED,
+    SCANNED,
+    SCANNED_TOTALS,
+)
 from dyadflow.pipeline.cache import RESULTS
 from dyadflow.pipeline.experiment import FOLD_SCOPES, Experiment, Point
 from dyadflow.pipeline.keys import key_of
 from dyadflow.pipeline.scans import left_out
-from dyadflow.pipeline.stages import HELD_OUT, STAGES, Scope
+from dyadflow.pipeline.stages import STAGES, Scope
 from dyadflow.pipeline.upkeep import PLANNED, PUBLISHED, write_references
 
 INPUT_SCOPES = (Scope.CLIP, Scope.PEOPLE, Scope.PAIRS)
-CODED, SCANNED, SCANNED_TOTALS = "coded.csv", "scanned.csv", "scanned.totals.csv"
 # Each file's name in the results, and the end of its name in the cache.
 SWEEP_FILES = {"sweep.csv": ".csv", "sweep.png": ".png", "sweep_parameters.png": ".parameters.png"}
 
@@ -36,12 +45,7 @@ def artifacts_of(branch: Branch, configs: Sequence[Config] = ()) -> list[str]:
     """Return the files that a branch's stages show in the results, under each of these configs."""
     used = (stage for stage in STAGES[branch].values() if all(map(stage.is_used, configs)))
     shown = [stage for stage in used if stage.published]
-    index = {"videos": [CLIP_INDEX], "recordings": [CODED]}.get(branch, [])
-    return [stage.published for stage in shown] + index
-
-
-def score_files(branch: Branch) -> list[str]:
-    return ["metrics.json", HELD_OUT[branch].name]
+    return [*(stage.published for stage in shown), CLIP_INDEX if branch == "videos" else CODED]
 
 
 class Publication:
@@ -52,13 +56,16 @@ class Publication:
         scored = [(p.variant.name, p.variant.swept, p.metrics) for p in experiment.points]
         self.scores: dict[str, str] = {}
         """The cached source of each file of scores."""
-        held_out = HELD_OUT[config.branch]
         if config.sweep:
-            ends = {"metrics.json": ".json", held_out.name: held_out.suffix} | SWEEP_FILES
+            ends = {
+                METRICS: ".json",
+                **{x.name: x.suffix for x in experiment.held_out},
+            } | SWEEP_FILES
             sweep, key = first.versions["sweep"], key_of(scored)
             self.scores = {name: sweep.path(key, end) for name, end in ends.items()}
         elif first.validation.folds:
-            self.scores = {"metrics.json": first.metrics, held_out.name: first.predictions}
+            said = {one.name: first.held_out[one.output] for one in experiment.held_out}
+            self.scores = {METRICS: first.metrics, **said}
         shown = key_of(
             config.model_dump(),
             scored,
@@ -107,7 +114,7 @@ class Publication:
         stages = STAGES[self.config.branch].values()
         of_inputs = {one.name for one in stages if one.published and one.scope in INPUT_SCOPES}
         before = {file.stem for file in map(Path, files) if file.parts[-3] in of_inputs}
-        now = set(source.keys.values() or source.clips_of(source.samples))
+        now = {*source.keys.values(), *source.clips_of(source.samples)}
         has_moved = inputs[0] and not Path(inputs[0]).expanduser().exists()
         if before != now and not (has_moved and before & now):
             raise DyadflowError(
@@ -138,7 +145,8 @@ class Publication:
     def contents(self) -> dict[str, Any]:
         """Return the arguments of the results step. Call it when the scores have been made."""
         point, source, copies = self._shown(), self.experiment.source, dict(self.scores)
-        metrics, predictions = (copies.pop(name, None) for name in score_files(self.config.branch))
+        metrics = copies.pop(METRICS, None)
+        said = {one.output: copies.pop(one.name, None) for one in self.experiment.held_out}
         links: dict[str, str | dict[str, tuple[str, str]]] = {}
         for version in (one for one in point.stages if one.stage.published):
             stage, file = version.stage, point.files(version, [point.validation.final])[0]
@@ -160,20 +168,23 @@ class Publication:
             "source": source.name,
             "samples": source.listed,
             "scanned": {
-                file: [one.path for one in own] for file, own in self.experiment.scanned.items()
+                file: [] if self.experiment.scans.are_tracks else [one.path for one in own]
+                for file, own in self.experiment.scanned.items()
             }
             if self.config.scan
             else None,
             "left_out": self.left_out(),
             "metrics": metrics,
-            "predictions": predictions,
+            **said,
+            "notes": source.notes,
             "copies": copies,
             "links": links,
             "outdated": [
-                *chain(*map(artifacts_of, STAGES), *map(score_files, STAGES)),
+                *chain(*map(artifacts_of, STAGES)),
+                *(METRICS, HELD_OUT, PREDICTED),
                 *SWEEP_FILES,
                 SCANNED,
-                SCANNED_TOTALS,
+                *(file.name for file in totals_files(Path(SCANNED_TOTALS))),
             ],
         }
 
@@ -190,16 +201,19 @@ class Publication:
     def notes(self) -> list[str]:
         """Return what was passed over, in reading the input and in the scans."""
         partial = [
-            f"{own[0].path}: {sum(b - a for a, b in lost):.0f} s from {format_time(lost[0][0])}"
+            f"{one.path if self.experiment.scans.are_tracks else own[0].path}: {sum(b - a for a, b in lost):.0f} s from {format_time(lost[0][0])}"
             for file, own in self.experiment.scanned.items()
             if Path(file).exists()
             for one in read_found(Path(file))[0]
             if (lost := outside(one.watched_spans, 0, one.duration or one.last_moment))
         ]
-        heading = "Some time was damaged or had too few frames, and was not scanned:"
-        return self.experiment.source.notes + (
-            [listed(heading, partial, most=5)] if partial else []
-        )
+        heading = "Some time was damaged, or had too few frames or no tracks, and was not scanned:"
+        notes = list(self.experiment.source.notes)
+        if self.config.people:
+            from dyadflow.io.artifacts.people import notes_in  # it needs h5py
+
+            notes = notes_in(self.folder / PEOPLE_FILE) + notes
+        return notes + ([listed(heading, partial, most=5)] if partial else [])
 
     def seal(self) -> None:
         """Write, last, the stamp that says whose results these are."""

@@ -1,7 +1,7 @@
 """What a run on coded recordings reads, as blocks to train and test on and chunks to describe."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -24,6 +24,7 @@ from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.pipeline.cache import RESULTS, StageVersions
 from dyadflow.pipeline.keys import ContentKeys, key_of
 from dyadflow.pipeline.sources import CHANGED, Source, footage_key
+from dyadflow.pipeline.stages import Scope
 
 
 class CodedRecordings(Source):
@@ -36,15 +37,13 @@ class CodedRecordings(Source):
         self._chunks: dict[str, tuple[Chunk, str]] = {}
         self.name, self.notes = ", ".join(config.recordings), []
         self.coded = self._read(config)
-        blocks = list(self._blocks(config.folds if config.protocol != "none" else 1))
+        count = config.folds if config.protocol != "none" else 1
+        blocks = list(blocks_of(self.coded, count, self.chunks_of, self.keys.get(Scope.PAIRS)))
         if config.videos:
             clips = find_clips(Path(config.videos).expanduser(), self.notes)
             blocks += self._of_clips(clips, config.model.background)
         self.samples, self.protocol = blocks, default_protocol(blocks)
-        self.listing = [
-            (one.path, one.group, one.events, one.watched_spans, one.checks)
-            for one in (*self.coded, *map(blind, self.coded))
-        ]
+        self.listing = listing_of(self.coded)
 
     @property
     def listed(self) -> Sequence[Recording]:
@@ -60,17 +59,12 @@ class CodedRecordings(Source):
         return {self._chunks[key][1]: key for key in self.clips_of(self.samples)}
 
     def coding_of(self, sample: Any) -> object:
-        own = sample.recording
-        events, checks = (
-            [(one.start, one.end, one.label, one.box, one.actor, one.recipient) for one in side]
-            for side in (own.events, own.checks)
-        )
-        return events, checks, own.partly, own.picked
+        return coding_of(sample.recording)
 
     def chunks_of(self, footage: Footage, name: str) -> dict[str, Chunk]:
         """Return its chunks by their keys, and know them from now on."""
         (path, excerpt), chunks = footage, {}
-        content = footage_key(path, self._content_keys)
+        content = footage_key(path, self._content_keys), self._tracks_key(path)
         for chunk in chunks_of(footage, self._seconds(path, excerpt.fps)):
             chunks[key := key_of(content, excerpt.columns(), excerpt.fps, *chunk[1:])] = chunk
             self._chunks.setdefault(key, (chunk, f"{name} at {format_time(chunk.start)}"))
@@ -83,20 +77,7 @@ class CodedRecordings(Source):
         return self._chunks[key][0]
 
     def _read(self, config: Config) -> list[Recording]:
-        results = (RESULTS / config.experiment).resolve()
-        if own := [one for one in config.recordings if Path(one).resolve().is_relative_to(results)]:
-            raise DyadflowError(
-                f"recordings: this run would replace {own[0]}. Move it out of the results first."
-            )
-        found = read_recordings(
-            [Path(source).expanduser() for source in config.recordings],
-            [Path(folder).expanduser() for folder in config.media],
-            config.labels or None,
-            config.tiers or None,
-            observations=config.observations or None,
-            player=config.player,
-            notes=self.notes,
-        )
+        found = read_coded(config, "recordings", True, self.notes)
         recordings, faults = [], []
         for one, name in zip(found, distinct_stems([one.path for one in found]), strict=True):
             try:
@@ -119,35 +100,11 @@ class CodedRecordings(Source):
         if twice := [one for one in recordings if uses[one.key] > 1]:
             heading = "These recordings are copies of one another. Name each only once:"
             raise DyadflowError(listed(heading, [str(one.path) for one in twice]))
-        seen = map(as_trained, recordings)
-        if not any(within(r.watched_spans, e.start, e.end) for r in seen for e in r.events):
-            raise DyadflowError(f"{self.name} has no event in watched time, so nothing to learn.")
-        return [one for one in recordings if as_trained(one).watched_spans]
+        return teachable(recordings, self.name)
 
-    def _blocks(self, count: int) -> Iterator[Block]:
-        tested = [one.key for one in self.coded if blind(one).watched_spans]
-        for one in self.coded:
-            footage = Footage(one.path, Excerpt(fps=one.fps))
-            chunks = self.chunks_of(footage, one.name)
-            spans = in_blocks(blind(one), count) if tested == [one.key] else [(0.0, inf)]
-            for number, (start, end) in enumerate(spans, start=1):
-                watched = (part := part_of(as_trained(one), start, end)).watched_spans
-                name = block_name(number, start) if len(spans) > 1 else one.name
-                yield Block(
-                    part,
-                    footage,
-                    start,
-                    end,
-                    chunks={
-                        key: chunk
-                        for key, chunk in chunks.items()
-                        if chunk.start < end and start < chunk.end
-                        if within(watched, chunk.start - NEAR, chunk.end + NEAR)
-                    },
-                    name=name,
-                    key=key_of(one.key, one.fps, start, end, watched),
-                    group=name if len(spans) > 1 else one.group or name,
-                )
+    def _tracks_key(self, video: Path) -> object:
+        """Return what else decides the views of a video."""
+        return None
 
     def _of_clips(self, clips: Sequence[Clip], background: Sequence[str] | None) -> Iterator[Block]:
         """A clip is a short recording that is one event. One of the background has none."""
@@ -171,3 +128,76 @@ class CodedRecordings(Source):
             f"seconds of {path.absolute()}", state, lambda: str(video_seconds(path, fps) or 0)
         )
         return float(known) or None
+
+
+def read_coded(config: Config, key: str, need_media: bool, notes: list[str]) -> list[Recording]:
+    """Read the annotation files under that key of the config."""
+    results, typed = (RESULTS / config.experiment).resolve(), getattr(config, key)
+    if own := [one for one in typed if Path(one).resolve().is_relative_to(results)]:
+        raise DyadflowError(
+            f"{key}: this run would replace {own[0]}. Move it out of the results first."
+        )
+    return read_recordings(
+        [Path(source).expanduser() for source in typed],
+        [Path(folder).expanduser() for folder in config.media],
+        config.labels or None,
+        config.tiers or None,
+        need_media,
+        observations=config.observations or None,
+        player=config.player,
+        notes=notes,
+    )
+
+
+def teachable(recordings: Sequence[Recording], source: str) -> list[Recording]:
+    """Return those that have watched time, or refuse them if that holds no event."""
+    seen = map(as_trained, recordings)
+    if not any(within(r.watched_spans, e.start, e.end) for r in seen for e in r.events):
+        raise DyadflowError(f"{source} has no event in watched time, so nothing to learn.")
+    return [one for one in recordings if as_trained(one).watched_spans]
+
+
+def listing_of(coded: Sequence[Recording]) -> object:
+    both = (*coded, *map(blind, coded))
+    return [(one.path, one.group, one.events, one.watched_spans, one.checks) for one in both]
+
+
+def coding_of(recording: Recording) -> object:
+    """Return all that a model learns from its labels."""
+    events, checks = (
+        [(one.start, one.end, one.label, one.box, one.actor, one.recipient) for one in side]
+        for side in (recording.events, recording.checks)
+    )
+    return events, checks, recording.partly, recording.picked
+
+
+def blocks_of(
+    coded: Sequence[Recording],
+    count: int,
+    chunks_of: Callable[[Footage, str], dict[str, Chunk]],
+    pairs_key: str | None,
+) -> Iterator[Block]:
+    """Yield a block for each, or `count` of them for a lone one. With tracks, give their key."""
+    tested = [one.key for one in coded if blind(one).watched_spans]
+    for one in coded:
+        footage = Footage(one.path, Excerpt(fps=one.fps))
+        chunks = chunks_of(footage, one.name)
+        spans = in_blocks(blind(one), count) if tested == [one.key] else [(0.0, inf)]
+        for number, (start, end) in enumerate(spans, start=1):
+            watched = (part := part_of(as_trained(one), start, end)).watched_spans
+            name = block_name(number, start) if len(spans) > 1 else one.name
+            yield Block(
+                part,
+                footage,
+                start,
+                end,
+                chunks={
+                    key: chunk
+                    for key, chunk in chunks.items()
+                    if chunk.start < end and start < chunk.end
+                    if within(watched, chunk.start - NEAR, chunk.end + NEAR)
+                },
+                name=name,
+                key=f"{one.key} {key_of(one.fps, start, end, watched, pairs_key and (pairs_key, one.name))}",
+                group=name if len(spans) > 1 else one.group or name,
+            )

@@ -1,17 +1,16 @@
-"""What an experiment reads: videos, or tracked people. Each is known by its content."""
+"""What an experiment reads: a source of samples, such as videos. Each is known by its content."""
 
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from dyadflow.config.schema import Config, EvaluationProtocol
 from dyadflow.core.excerpts import WHOLE, Footage
 from dyadflow.core.recordings import Clip
-from dyadflow.datasets import collective_activity, ut_interaction
+from dyadflow.datasets import ut_interaction
 from dyadflow.datasets.clips import find_clips, with_names
 from dyadflow.datasets.demo import demo_clips
 from dyadflow.errors import DyadflowError, listed
@@ -23,7 +22,6 @@ from dyadflow.evaluation.grouping import (
     notes_on_copies,
     with_copies,
 )
-from dyadflow.io.annotations.pair_labels import read_pair_labels
 from dyadflow.io.video.folders import frame_files
 from dyadflow.pipeline.cache import CACHE, DOWNLOADS, StageVersions, cached
 from dyadflow.pipeline.keys import KEY_LENGTH, ContentKeys, key_of
@@ -181,65 +179,3 @@ def _keyed(clip: Clip, recording: str) -> Clip:
     where = {"start": part.start, "end": part.end, "crop": part.crop, "fps": part.fps}
     key = recording if part == WHOLE else key_of(recording, where)
     return replace(clip, recording=replace(clip.recording, key=recording), key=key)
-
-
-class TrackedPeople(Source):
-    def __init__(
-        self, config: Config, versions: StageVersions, content_keys: ContentKeys, checkpoints: Any
-    ) -> None:
-        self.name = self.listing = str(config.people)
-        people = Path(self.name).expanduser()
-        if not people.exists():
-            raise DyadflowError(f"people: there is no file or folder {people}")
-        if people.is_dir() and config.pairs:
-            raise DyadflowError("pairs: a folder of annotations brings its own labels.")
-        if not people.is_dir() and not config.pairs:
-            raise DyadflowError("pairs: a table of people needs one of labels. Add pairs=PATH.")
-        self._people, self._labels = people, Path(config.pairs or people).expanduser()
-        self._content_keys = content_keys
-        self.keys, self.protocol = self._current_keys(), "leave-one-group-out"
-        self._notes_on_labels: list[str] = []
-
-        if config.pairs:
-            found = read_pair_labels(self._labels, config.pair_features.fps, self._notes_on_labels)
-        else:
-            found = collective_activity.sequences(people)
-        # Folds need only the labels, and every job is handed its fold.
-        self.samples = [
-            replace(
-                one,
-                events=(),
-                ethogram=one.labels,
-                key=f"{one.name!r} {one.group!r} {self.keys[Scope.PAIRS]}",
-            )
-            for one in found
-        ]
-
-    @property
-    def listed(self) -> Sequence[Sample]:
-        return ()
-
-    @cached_property
-    def notes(self) -> list[str]:  # type: ignore[override]
-        """Planning does not open the people, since a large workbook takes long."""
-        return self._notes_on_labels
-
-    def people(self, key: str) -> Path:
-        """Return the file or folder of people, if it still has the content behind that key."""
-        return self._unchanged(self._people, Scope.PEOPLE, key)
-
-    def labels(self, key: str) -> Path:
-        return self._unchanged(self._labels, Scope.PAIRS, key)
-
-    def _unchanged(self, path: Path, scope: Scope, key: str) -> Path:
-        if self._current_keys()[scope] != key:
-            raise DyadflowError(CHANGED)
-        return path
-
-    def _current_keys(self) -> dict[Scope, str]:
-        if self._people.is_dir():
-            files = collective_activity.annotation_files(self._people)
-            people = labels = key_of({name: self._content_keys(one) for name, one in files.items()})
-        else:
-            people, labels = self._content_keys(self._people), self._content_keys(self._labels)
-        return {Scope.PEOPLE: people, Scope.PAIRS: key_of(people, labels)}

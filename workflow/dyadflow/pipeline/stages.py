@@ -1,6 +1,6 @@
 """The table of stages. Cache keys, paths, publishing, cleaning and submissions follow from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple, cast
@@ -14,6 +14,7 @@ from dyadflow.config.parameters import (
     EmbeddingParameters,
     FlowParameters,
     FrameParameters,
+    FramingParameters,
     GroundParameters,
     PairFeatureParameters,
     Parameters,
@@ -28,8 +29,8 @@ class Scope(Enum):
     """What one job of a stage covers, and so what names its file in the cache."""
 
     CLIP = "one clip: its video's content and its excerpt"
-    PEOPLE = "the content of the table of people"
-    PAIRS = "the content of the tables of people and of their labels"
+    PEOPLE = "the content of the tracks"
+    PAIRS = "the tracks, and which of their pairs are described"
     TRAINING = "one fold: the content of its training samples"
     TRAINING_LABELS = "one fold: its training samples, with their labels and groups"
     FOLD = "one fold: the content of its training and test samples"
@@ -267,8 +268,8 @@ PEOPLE_STAGES = (
     Stage(
         "model",
         Scope.TRAINING_LABELS,
-        step="pairs.train_on_sequences",
-        needs=("pair_features",),
+        step="pair_training.train_on_sequences",
+        needs=("people", "pair_features"),
         parameters=(PeopleParameters,),
         libraries=("highspy", "numpy", "pandas", "scipy", "sklearn"),
         suffix=".pkl",
@@ -278,12 +279,21 @@ PEOPLE_STAGES = (
     Stage(
         "metrics",
         Scope.ALL_FOLDS,
-        step="scoring.score_pairs",
-        needs=("pair_features", "model"),
+        step="pair_scoring.score_pairs",
+        needs=("people", "pair_features", "model"),
         seeded=True,
         libraries=("numpy", "pandas", "scipy"),
         suffix=".json",
         submission=Submission("scores", minutes=3, megabytes=2000),
+    ),
+    Stage(
+        "scan",
+        Scope.OTHER,
+        step="scanning.scan_tracks",
+        needs=("model",),
+        libraries=("numpy", "pandas", "scipy"),
+        suffix=".json",
+        submission=Submission("scans", minutes=10, megabytes=2000),
     ),
 )
 
@@ -304,28 +314,46 @@ CLOSING_STAGES = (
     ),
 )
 
-_CLOSING_RECORDINGS = {"sweep": "sweep.compare_detectors", "results": "results.publish_recordings"}
-
-
-class HeldOut(NamedTuple):
-    """What the folds' models said: the file's name in the results, and its end in the cache."""
-
-    name: str
-    suffix: str
-
-
-HELD_OUT: dict[Branch, HeldOut] = {
-    "videos": HeldOut("predictions.csv", ".h5"),
-    "recordings": HeldOut("events.csv", ".found.json"),
-    "people": HeldOut("predictions.csv", ".h5"),
+# The same stages, with views on pairs, and a model that also has their features.
+_WITH_TRACKS: dict[str, dict[str, Any]] = {
+    "flow": {
+        "step": "extraction.compute_flow_of_pairs",
+        "needs": ("people",),
+        "parameters": (FlowParameters, FramingParameters),
+    },
+    "model": {
+        "step": "pair_training.train_on_tracked_recordings",
+        "needs": ("people", "pair_features", "dictionary", "codes"),
+        "parameters": (VideoParameters, PeopleParameters),
+    },
+    "metrics": {
+        "step": "pair_scoring.score_pairs",
+        "needs": ("people", "pair_features", "codes", "model"),
+    },
+    "scan": {
+        "step": "scanning.scan_tracked_chunks",
+        "needs": ("model", "people", "descriptors", "network"),
+    },
 }
+TRACKED_STAGES = (
+    *PEOPLE_STAGES[:2],
+    *(replace(stage, **_WITH_TRACKS.get(stage.name, {})) for stage in RECORDING_STAGES),
+)
+
+
+def _closed(stages: Sequence[Stage], sweep: str, results: str) -> dict[str, Stage]:
+    closing = (
+        replace(x, step=step) for x, step in zip(CLOSING_STAGES, (sweep, results), strict=True)
+    )
+    return {stage.name: stage for stage in (*stages, *closing)}
+
 
 # Each branch's stages by name, with every stage after those that it needs.
 STAGES: dict[Branch, dict[str, Stage]] = {
     "videos": {stage.name: stage for stage in (*VIDEO_STAGES, *CLOSING_STAGES)},
-    "recordings": {
-        stage.name: replace(stage, step=_CLOSING_RECORDINGS.get(stage.name, stage.step))
-        for stage in (*RECORDING_STAGES, *CLOSING_STAGES)
-    },
-    "people": {stage.name: stage for stage in (*PEOPLE_STAGES, *CLOSING_STAGES)},
+    "recordings": _closed(RECORDING_STAGES, "sweep.compare_detectors", "results.publish_events"),
+    "people": _closed(PEOPLE_STAGES, "sweep.compare_pair_models", "results.publish_events"),
+    "tracked recordings": _closed(
+        TRACKED_STAGES, "sweep.compare_pair_models", "results.publish_events"
+    ),
 }

@@ -12,16 +12,18 @@ from typing import Any, Self, cast
 from dyadflow.config.parameters import EmbeddingParameters, FrameParameters, Part, keeps_frames
 from dyadflow.core.chunks import Chunk
 from dyadflow.core.excerpts import Footage
+from dyadflow.core.sequences import Clock, Tracked
 from dyadflow.errors import DamagedError, DyadflowError
 from dyadflow.evaluation.folds import Fold, Sample
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.pipeline.cache import StageVersion, cached
 from dyadflow.pipeline.experiment import CrossValidation, Point
 from dyadflow.pipeline.faults import Fault
+from dyadflow.pipeline.people import TrackedRecordings, WithTracks
 from dyadflow.pipeline.plan import Plan
 from dyadflow.pipeline.recordings import CodedRecordings
 from dyadflow.pipeline.snakemake_internals.engine import timeless
-from dyadflow.pipeline.sources import TrackedPeople, Videos
+from dyadflow.pipeline.sources import Videos
 from dyadflow.pipeline.workers import run_in_worker
 
 Paths = Mapping[str, str | list[str]]
@@ -180,15 +182,18 @@ class Job:
     @property
     def scanned(self) -> Path:
         experiment = self._plan.experiment
-        return experiment.scans.video(experiment.wanted(self._key))
+        return experiment.scans.path(experiment.wanted(self._key))
 
     @property
     def people(self) -> Path:
-        return cast(TrackedPeople, self._plan.source).people(self._key)
+        return cast(WithTracks, self._plan.source).tracks.path(self._key)
 
     @property
-    def pair_labels(self) -> Path:
-        return cast(TrackedPeople, self._plan.source).labels(self._key)
+    def pairing(self) -> dict[str, Any]:
+        return cast(WithTracks, self._plan.source).pairing_of(self._key)._asdict()
+
+    def sequence_of(self, video: Path) -> tuple[Tracked, Clock]:
+        return cast(TrackedRecordings, self._plan.source).sequence_of(video)
 
     @property
     def fold(self) -> Fold[Sample]:

@@ -10,9 +10,9 @@ from dyadflow.core.recordings import Clip, Recording
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.io.artifacts.clip_index import CLIP_INDEX, read_clip_index
+from dyadflow.io.results import CODED, CONFIG
 
-RESULTS, CONFIG = "results", "config.yaml"
-CODED, HELD_OUT, SCANNED, PREDICTED = "coded.csv", "events.csv", "scanned.csv", "predictions.csv"
+RESULTS = "results"
 RETRAINED = "review-"  # starts the name of a review's own results
 
 

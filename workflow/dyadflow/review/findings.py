@@ -9,10 +9,8 @@ from dyadflow.core.curves import Curves
 from dyadflow.core.excerpts import Footage
 from dyadflow.core.recordings import Recording
 from dyadflow.io.artifacts.curves import curves_beside, read_curves
-from dyadflow.review.experiments import (
-    HELD_OUT,
-    Experiment,
-)
+from dyadflow.io.results import HELD_OUT
+from dyadflow.review.experiments import Experiment
 from dyadflow.review.items import Item
 from dyadflow.review.mistakes import mistakes_of_clips, mistakes_of_recordings
 

@@ -10,15 +10,9 @@ from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import is_picked, lies_mostly_in
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.annotations.recordings import annotation_files, is_coded, read_recordings
+from dyadflow.io.results import CONFIG, HELD_OUT, PREDICTED, SCANNED
 from dyadflow.io.video.folders import list_folder
-from dyadflow.review.experiments import (
-    CONFIG,
-    HELD_OUT,
-    PREDICTED,
-    SCANNED,
-    Experiment,
-    experiment_behind,
-)
+from dyadflow.review.experiments import Experiment, experiment_behind
 from dyadflow.review.findings import Findings, by_path, held_out, scanned
 from dyadflow.viz.figures import counted
 

@@ -10,8 +10,9 @@ from dyadflow.core.excerpts import Footage
 from dyadflow.core.matching import mistakes_in
 from dyadflow.core.recordings import Clip
 from dyadflow.io.annotations.media import video_seconds
+from dyadflow.io.results import HELD_OUT, PREDICTED
 from dyadflow.io.tables.rows import read_table
-from dyadflow.review.experiments import HELD_OUT, PREDICTED, Experiment
+from dyadflow.review.experiments import Experiment
 from dyadflow.review.items import Item
 
 

@@ -37,14 +37,23 @@ HEADLINES = ("event_f1", "frame_kappa", "false_alarms_per_hour")
 
 
 def is_of_events(metrics: Mapping[str, Any]) -> bool:
-    """Tell the figures of agreement from those of labelled samples."""
-    return "event_f1" in metrics
+    """Tell the figures of agreement from those of labelled samples, which may have both."""
+    return "accuracy" not in metrics
 
 
-def applicable(table: Mapping[str, Style], figures: Mapping[str, Any]) -> dict[str, Style]:
+def applicable(table: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str, Any]:
     """Return `BY_LABEL` or `OVERALL` without the figures of people that are not defined."""
     absent = {key for key in PAIR_FIGURES if figures.get(key) is None}
     return {key: style for key, style in table.items() if key not in absent}
+
+
+def headlines(metrics: Mapping[str, Any]) -> list[str]:
+    """Return the figures that a run gives first. Some labels may have no direction, so that is not one."""
+    return [
+        *HEADLINES[:2],
+        *["pair_kappa"] * (metrics.get("pair_kappa") is not None),
+        *HEADLINES[2:],
+    ]
 
 
 def shown(value: float | None, form: str = ".2f") -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 from dyadflow.errors import DamagedError, listed
 from dyadflow.io.artifacts.metrics import read_metrics
+from dyadflow.io.results import SCANNED
 from dyadflow.viz.figures import (
-    HEADLINES,
     OVERALL,
     counted,
+    headlines,
     in_words,
     is_of_events,
     shown,
@@ -26,7 +27,7 @@ def summary(folder: Path, left_out: Sequence[Mapping[str, str]], notes: Iterable
     if (folder / "metrics.json").exists():
         metrics = read_metrics(folder / "metrics.json")
         lines = agreement_lines(metrics) if is_of_events(metrics) else accuracy_lines(metrics)
-    if (scanned := folder / "scanned.csv").exists():
+    if (scanned := folder / SCANNED).exists():
         lines += [_of_scan(scanned)]
     if causes := left_out_lines(left_out):
         lines += [listed(f"Left out as damaged, {len(causes)} in all:", causes, most=5)]
@@ -35,12 +36,16 @@ def summary(folder: Path, left_out: Sequence[Mapping[str, str]], notes: Iterable
 
 
 def agreement_lines(metrics: dict[str, Any]) -> list[str]:
-    lines = [f"{OVERALL[key][0]}: {with_interval(metrics, key)}" for key in HEADLINES]
+    lines = _headlines(metrics)
     lines += [
         f"Found {metrics['matched_events']:,} of {counted(metrics['true_events'], 'coded event')} "
         f"in {in_words(metrics['watched_seconds'])} of held-out time, {metrics['protocol']}."
     ]
     return [*lines, *sweep_lines(metrics), *(f"Note: {note}" for note in metrics["notes"])]
+
+
+def _headlines(metrics: dict[str, Any]) -> list[str]:
+    return [f"{OVERALL[key][0]}: {with_interval(metrics, key)}" for key in headlines(metrics)]
 
 
 def _of_scan(path: Path) -> str:
@@ -61,6 +66,7 @@ def accuracy_lines(metrics: dict[str, Any]) -> list[str]:
     lines += [f"  {name}: {_accuracy(one, sample)}" for name, one in metrics["subsets"].items()]
     if abs(metrics["balanced_accuracy"] - metrics["accuracy"]) > 0.001:
         lines += [f"Balanced accuracy: {metrics['balanced_accuracy']:.1%}"]
+    lines += _headlines(metrics) if "event_f1" in metrics else []
     return lines + sweep_lines(metrics) + [f"Note: {note}" for note in metrics["notes"]]
 
 

@@ -130,7 +130,7 @@ def is_coded(path: Path) -> bool:
         header = file.readline().strip().split(",")
     is_reviewed = not set(event_tables.REVIEW_COLUMNS).isdisjoint(header)
     is_of_scan = set(event_tables.SCAN_COLUMNS) <= set(header) and not is_reviewed
-    return not is_of_scan and _reader_of(path) is not None
+    return not is_of_scan and reader_of(path) is not None
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -140,7 +140,7 @@ def as_paths(paths: Paths) -> list[Path]:
 def annotation_files(source: Path) -> list[Path]:
     """Return the file if it is named like one of events, or the folder's files that hold some."""
     if source.is_dir():
-        return list(filter(_reader_of, _files_in(source)))
+        return list(filter(reader_of, _files_in(source)))
     return [source] if source.suffix.lower() in {*BY_SUFFIX, *TABLE_SUFFIXES} else []
 
 
@@ -161,7 +161,7 @@ def _read_source(source: Path, reading: Reading, faults: list[str]) -> list[Codi
     codings, unknown = [], []
     for path in files:
         try:
-            if reader := _reader_of(path):
+            if reader := reader_of(path):
                 codings += reader(path, reading)
             else:
                 unknown.append(str(path))
@@ -175,7 +175,7 @@ def _read_source(source: Path, reading: Reading, faults: list[str]) -> list[Codi
     return codings
 
 
-def _reader_of(path: Path) -> Reader | None:
+def reader_of(path: Path) -> Reader | None:
     if path.suffix.lower() not in TABLE_SUFFIXES:
         return BY_SUFFIX.get(path.suffix.lower())
     grids = list(read_grids(path, LATEST_HEADER_ROW))

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, InstanceOf, ValidationError, model_v
 
 from dyadflow.config.parameters import PeopleParameters, VideoParameters
 from dyadflow.core import __version__
+from dyadflow.core.labels import background_among
 from dyadflow.errors import DyadflowError
 from dyadflow.io.artifacts.formats import Contents, Format, verify, write_checked
 from dyadflow.io.artifacts.pickles import first_entries, plain_pickle, plain_unpickle
@@ -145,17 +146,64 @@ class StoredRecordingModel(WithDictionaries):
         return self
 
 
+class StoredPairDetector(Schema):
+    labels: list[str]
+    members: Array
+    """(classes, labels, 2): how far each of the classifier's classes is each label, each way."""
+    is_ordered: bool
+    rules: list[StoredRule]
+    directed: list[bool]
+    exclusive: bool
+    complete: bool
+    background: list[str]
+    step: float
+    video_shares: Array
+    inner_event_f1: float
+
+
+class StoredRecipe(Schema):
+    context: bool
+    infer_facing: bool
+    directed: bool
+    parts: dict[str, list[str]]
+
+
 class StoredPairModel(Schema):
     input: Literal["people"] = "people"
     parameters: PeopleParameters
     classifier: StoredClassifier
+    recipe: StoredRecipe
+    detector: StoredPairDetector
+    labelling: Literal["frames", "bouts", "events"]
+
+    @model_validator(mode="after")
+    def _fits_its_labels(self) -> Self:
+        own, classes = self.detector, len(self.classifier.labels)
+        if own.members.shape != (classes, len(own.labels), 2) or len(own.rules) != len(own.labels):
+            raise ValueError("its classes or rules do not fit its labels")
+        return self
 
 
-StoredModel = StoredVideoModel | StoredRecordingModel | StoredPairModel
+class StoredLinear(Schema):
+    weights: Array
+    biases: Array
+
+
+class StoredTrackedModel(WithDictionaries):
+    input: Literal["tracked recordings"] = "tracked recordings"
+    pairs: StoredPairModel
+    what: StoredLinear
+    who: StoredLinear
+    least_fps: float
+    probe: StoredWindowProbe | None
+
+
+StoredModel = StoredVideoModel | StoredRecordingModel | StoredPairModel | StoredTrackedModel
 SCHEMAS: dict[str, type[StoredModel]] = {
     "videos": StoredVideoModel,
     "recordings": StoredRecordingModel,
     "people": StoredPairModel,
+    "tracked recordings": StoredTrackedModel,
 }
 
 
@@ -208,22 +256,49 @@ def _use_no_network(model: Contents) -> Contents:
     return model | {"parameters": model["parameters"] | {"network": network}, "probe": None}
 
 
-def _know_only_boxes(model: Contents) -> Contents:
-    """Version 4 took a table of positions, or of boxes seen at eye level."""
+def _label_each_frame(model: Contents) -> Contents:
+    """Version 4 knew no keypoints or directions, and had no rules. It gets those that suit most."""
     if model["input"] != "people":
         return model
-    added: Contents = {"view": "eye-level", "min_confidence": 0.3, "keypoints": {}}
-    features = model["parameters"]["pair_features"] | added
-    return model | {"parameters": model["parameters"] | {"pair_features": features}}
+    labels, features = model["classifier"]["labels"], model["parameters"]["pair_features"]
+    features = features | {"view": "eye-level", "min_confidence": 0.3, "keypoints": {}}
+    features |= {"infer_facing": False, "view_distance": 1.1}
+    rule = {"smoothing": (12, 6, 0), "threshold": 5, "log_steps": 2.5, "spread": 1.5}
+    detector = {
+        "labels": labels,
+        "members": np.repeat(np.eye(len(labels))[..., None] / 2, 2, axis=2),
+        "rules": [rule | {"abutting": 0, "seconds": 4}] * len(labels),
+        "directed": [False] * len(labels),
+        "background": background_among(labels),
+        "video_shares": np.zeros((len(labels), 2)),
+    }
+    detector |= {"is_ordered": False, "exclusive": True, "complete": True}
+    recipe = {"context": features["context"], "infer_facing": False, "directed": False, "parts": {}}
+    return model | {
+        "parameters": model["parameters"] | {"pair_features": features},
+        "recipe": recipe,
+        "detector": detector | {"step": 1 / 3, "inner_event_f1": 0},
+        "labelling": "frames",
+    }
 
 
-MIGRATIONS = (_name_the_blocks, _leave_footage_as_it_is, _use_no_network, _know_only_boxes)
-MODEL = Format("model", version=5, migrations=dict(enumerate(MIGRATIONS, start=1)))
+MODEL = Format(
+    "model",
+    version=5,
+    migrations={
+        1: _name_the_blocks,
+        2: _leave_footage_as_it_is,
+        3: _use_no_network,
+        4: _label_each_frame,
+    },
+)
 
 
 def write_model(path: Path, model: StoredModel) -> None:
     header = {"format": MARK, "format_version": MODEL.version, "dyadflow_version": __version__}
     contents = model.model_dump() | {"parameters": model.parameters.as_config()}
+    if isinstance(model, StoredTrackedModel):
+        contents["pairs"]["parameters"] = model.pairs.parameters.as_config()
     write_checked(path, plain_pickle(header | contents))
 
 

@@ -20,8 +20,8 @@ def write_found(path: Path, recordings: Iterable[Recording], cause: str = "") ->
     """A `cause` says why there are none."""
     entries = [
         {"path": one.path.as_posix(), "fps": one.fps, "group": one.group, "duration": one.duration}
-        | {"labels": sorted(one.labels), "watched": one.watched_spans}
-        | {"events": [astuple(event)[:5] for event in one.events]}
+        | {"name": one.name, "labels": sorted(one.labels), "watched": one.watched_spans}
+        | {"events": [astuple(event)[:7] for event in one.events]}
         | {"curves": packed(one.curves)}
         for one in recordings
     ]
@@ -38,10 +38,11 @@ def read_found(path: Path) -> tuple[list[Recording], str]:
 def _recording(entry: dict[str, Any]) -> Recording:
     return Recording(
         Path(entry["path"]),
+        name=entry.get("name", ""),
         fps=entry["fps"],
         events=tuple(
-            Event(start, end, label, score, box and Box(*box))
-            for start, end, label, score, box in entry["events"]
+            Event(start, end, label, score, box and Box(*box), *who)
+            for start, end, label, score, box, *who in entry["events"]
         ),
         ethogram=frozenset(entry["labels"]),
         group=entry["group"],

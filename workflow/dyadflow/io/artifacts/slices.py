@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from dyadflow.core.arrays import quantise
-from dyadflow.core.chunks import Segment, Slices, Watch
+from dyadflow.core.chunks import Segment, Slices, ViewedPair, Watch
 from dyadflow.core.excerpts import Box
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clips import CODES
@@ -22,7 +22,9 @@ def write_slices(
     with hdf5.create(output, CODES, source) as file:
         for key, watch, views in chunks:
             set_watch(node := file.create_group(key), watch)
-            for (start, end, box), sums, tracks, fps, embedding in views:
+            names: list[str] = []
+            for (start, end, box, pair), sums, tracks, fps, embedding in views:
+                names += pair.who if pair else ()
                 steps, sizes = quantise(sums.reshape(len(sums), -1).T, axis=0)
                 units = "summed codes, once multiplied by the slice's step"
                 stored = steps.T.reshape(sums.shape)
@@ -37,6 +39,8 @@ def write_slices(
                 hdf5.append(
                     node, "views", about, dims, "seconds, pixels, pictures a second and a count"
                 )
+            if names:
+                hdf5.add_text(node, "who", names, "view x first / second person")
 
 
 def read_slices(path: Path, keys: Iterable[str], start: float, end: float) -> Iterator[Slices]:
@@ -45,10 +49,14 @@ def read_slices(path: Path, keys: Iterable[str], start: float, end: float) -> It
         for node in (file[key] for key in keys if "views" in file[key]):
             sums, sizes, tracks, first = node["sums"], node["step"][()], node["tracks"][()], 0
             embedding, edges = node.get("embedding"), np.cumsum(np.append(0, node.get("rows", 0)))
+            names = hdf5.text(node["who"]) if "who" in node else []
             for view, (begin, stop, *box, fps, count) in enumerate(node["views"][()].tolist()):
                 rows = slice(first, first := first + int(count))
                 if start <= begin < end:
                     segment = Segment(begin, stop, Box(*map(int, box)))
+                    if names:  # whose each trajectory is has been settled by now
+                        pair = ViewedPair((names[2 * view], names[2 * view + 1]), np.empty(0))
+                        segment = segment._replace(pair=pair)
                     seen = embedding[edges[view] : edges[view + 1]] if embedding else None
                     own = sums[rows] * sizes[rows, None, None]
                     yield Slices(segment, own, tracks[rows], fps, seen)

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import h5py
 
 from dyadflow.core.arrays import Floats
-from dyadflow.core.chunks import Segment, Watch
+from dyadflow.core.chunks import Segment, ViewedPair, Watch
 from dyadflow.core.excerpts import Box, Gap
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Format, Output
 
 ROOT = "/"
-INHERITED = ("reached", "gaps", "span", "box", "times", "view", "detail")
+INHERITED = ("reached", "gaps", "span", "box", "times", "view", "detail", "who", "boxes")
 
 
 class View(NamedTuple):
@@ -44,12 +44,16 @@ def write_views(
 def new_view(file: h5py.File, segment: Segment, times: list[float]) -> h5py.Group:
     node = file.create_group(f"{len(file):06}")
     node.attrs.update(span=segment[:2], box=segment.box, times=times)
+    if segment.pair:
+        node.attrs.update(who=json.dumps(segment.pair.who), boxes=segment.pair.boxes)
     return node
 
 
 def segment_of(node: h5py.Group) -> Segment:
     start, end = node.attrs["span"].tolist()
-    return Segment(start, end, Box(*node.attrs["box"].tolist()))
+    who = node.attrs.get("who")
+    pair = ViewedPair(tuple(json.loads(who)), node.attrs["boxes"]) if who else None
+    return Segment(start, end, Box(*node.attrs["box"].tolist()), pair)
 
 
 def set_watch(node: h5py.Group, watch: Watch) -> None:

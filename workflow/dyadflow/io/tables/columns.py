@@ -97,6 +97,9 @@ class Columns:
                 causes.append(f"the {first} {row[first]!r} may or may not be in thousands")
         return start, end
 
+    def counts_frames(self, role: str) -> bool:
+        return role in self._names and self._meanings[self._names[role]].unit == "frames"
+
     def crop(self, row: Row, causes: list[str]) -> Box | None:
         cells = self._filled(row, SIDES)
         if not cells:

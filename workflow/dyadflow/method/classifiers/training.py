@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -45,6 +45,14 @@ class Training(NamedTuple):
         return [i for i, bag in enumerate(self.bags) if len(bag) or self.labels[i] not in seen]
 
 
+class InnerFit(NamedTuple):
+    """What was learned without one part of the training samples."""
+
+    left_out: list[int]
+    labels: list[str]
+    learned: dict[str, Any]
+
+
 class HeldOut(NamedTuple):
     """The scores that clips got from classifiers that had not seen them, and their true classes."""
 
@@ -54,6 +62,7 @@ class HeldOut(NamedTuple):
     """Which of the training samples they are."""
     bias: Floats | float = 0.0
     """What has been taken off each class's scores."""
+    fits: Sequence[InnerFit] = ()
 
     def rebalanced(self, log_sizes: Floats) -> "HeldOut":
         """Take off the lead that classes have by their size alone, given as its logarithm.
@@ -159,17 +168,19 @@ def _candidates(kind: type[BagClassifier], parameters: ModelParameters) -> list[
 def _held_out(estimator: BagClassifier, training: Training, parts: list[list[int]]) -> HeldOut:
     classes, truth = np.unique(training.labels, return_inverse=True)
     scores, scored = np.zeros((len(truth), len(classes))), np.zeros(len(truth), bool)
+    fits = []
     for part in parts:
         rest = training.take(sorted(set(range(len(truth))) - set(part)))
         taught = np.isin(classes, rest.labels)
         if taught.sum() < 2:
             continue
         known = estimator.fit(rest.bags, rest.labels).decision_function(training.take(part).bags)
+        fits.append(InnerFit(part, estimator.classes_.tolist(), estimator.learned()))
         # A class that lies wholly in this part is not tested, and is no rival to the others.
         scores[part] = known.min(axis=1, keepdims=True)
         scores[np.ix_(np.array(part), np.flatnonzero(taught))] = known
         scored[part] = taught[truth[part]]
-    return HeldOut(scores[scored], truth[scored], np.flatnonzero(scored))
+    return HeldOut(scores[scored], truth[scored], np.flatnonzero(scored), fits=fits)
 
 
 def fit_inverse_temperature(scores: Floats, truth: Ints) -> float:

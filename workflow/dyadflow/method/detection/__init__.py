@@ -3,6 +3,7 @@
 | Module       | Step                                                                          |
 |--------------|-------------------------------------------------------------------------------|
 | `segments`   | Every few seconds, a view on each place that moves. Each is treated as a clip |
+| `owners`     | With tracked people, a view is on a pair, and keeps only their trajectories   |
 | `lanes`      | Its codes are summed in slices of time, which follow each place in a lane     |
 | `windows`    | The codes or embeddings of the windows around each slice                      |
 | `decoding`   | From a label's scores along a lane to its events                              |

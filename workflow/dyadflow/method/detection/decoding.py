@@ -45,8 +45,8 @@ class Rule(NamedTuple):
 
 
 def smoothed(scores: Floats) -> Floats:
-    """Return (steps, filters)."""
-    return np.column_stack([gaussian_filter1d(scores, sigma, mode="nearest") for sigma in SIGMAS])
+    """Return (steps, filters) of (steps,), or (steps, labels, filters) of (steps, labels)."""
+    return np.stack([gaussian_filter1d(scores, x, axis=0, mode="nearest") for x in SIGMAS], axis=-1)
 
 
 def events_along(
@@ -61,10 +61,8 @@ def events_along(
     for first, stop in _best_events(gains, rule.log_steps, rule.spread, cost, joint)[::-1].tolist():
         start, end = lane.edges[[first, stop]].tolist()
         if is_point:
-            middles = (lane.edges[first:stop] + lane.edges[first + 1 : stop + 1]) / 2
-            peak = np.average(
-                middles, weights=expit(log_odds[first:stop]) * lane.tracks[first:stop].clip(1)
-            )
+            sureness = expit(log_odds[first:stop]) * lane.tracks[first:stop].clip(1)
+            peak = np.average(lane.middles[first:stop], weights=sureness)
             start = max(float(peak) - rule.seconds / 2, start)
             end = start + rule.seconds
         score = float(expit(max(log_odds[first:stop].mean(), least)))

@@ -1,6 +1,6 @@
 """All that was learned from coded recordings, applied to the steps of another."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from dyadflow.method.detection.windows import (
     EmbeddingWindows,
     Linear,
     Near,
+    Windows,
     windows_of,
 )
 
@@ -42,6 +43,27 @@ def mixed(of_codes: Floats, of_network: Floats, weight: float) -> Floats:
     return (of_codes + weight * of_network) / (1 + weight)
 
 
+def scores_of(near: Near, windows: Windows, linear: Linear, probe: WindowProbe | None) -> Floats:
+    own = linear.scores(windows(near))
+    return mixed(own, probe.linear.scores(probe.windows(near)), probe.weight) if probe else own
+
+
+def scored_lanes(steps: Iterable[Step], scores: Callable[[Near], Floats]) -> list[Scored]:
+    """The steps' codes are let go as it proceeds."""
+    seen: list[Step] = []
+
+    def noted() -> Iterator[Step]:
+        for step in steps:
+            seen.append(step.bare)
+            yield step
+
+    found = dict(windows_of(noted(), scores))
+    return [
+        Scored(lane, np.array([found[number, index] for index in range(len(lane))]))
+        for number, lane in enumerate(Lane.all_of(seen))
+    ]
+
+
 @dataclass(frozen=True)
 class Detector:
     """A linear regression for each label, and its rule."""
@@ -59,26 +81,9 @@ class Detector:
     """None if there is no network, or if it gained nothing."""
 
     def score(self, steps: Iterable[Step], codes: int, power: float) -> list[Scored]:
-        """Return each lane with its scores. The steps' codes are let go as it proceeds."""
-        seen: list[Step] = []
+        """Return each lane with its scores."""
         windows, linear = CodeWindows(codes, power), Linear(self.weights, self.biases)
-
-        def noted() -> Iterator[Step]:
-            for step in steps:
-                seen.append(step.bare)
-                yield step
-
-        def scores(near: Near) -> Floats:
-            own, probe = linear.scores(windows(near)), self.probe
-            return (
-                mixed(own, probe.linear.scores(probe.windows(near)), probe.weight) if probe else own
-            )
-
-        found = dict(windows_of(noted(), scores))
-        return [
-            Scored(lane, np.array([found[number, index] for index in range(len(lane))]))
-            for number, lane in enumerate(Lane.all_of(seen))
-        ]
+        return scored_lanes(steps, lambda near: scores_of(near, windows, linear, self.probe))
 
     def events(self, lanes: Sequence[Scored], threshold: float = 0.5) -> list[Event]:
         """Return them by their starts. A label's own threshold is at a score of 0.5."""
@@ -91,18 +96,23 @@ class Detector:
 
     def curves(self, lanes: Sequence[Scored]) -> tuple[Floats, Floats]:
         """Return edges in seconds, and (stretches, labels): the highest log odds in any lane."""
-        edges = np.unique(np.concatenate([one.lane.edges for one in lanes]).round(6))
-        middles, best = (
-            (edges[1:] + edges[:-1]) / 2,
-            np.full((len(edges) - 1, len(self.labels)), -np.inf),
-        )
-        for lane, scores in lanes:
-            steps = np.searchsorted(lane.edges, middles) - 1
-            inside = (steps >= 0) & (steps < len(lane))
-            for column, rule in enumerate(self.rules):
-                own = rule.log_odds(scores[:, column])[steps[inside]]
-                best[inside, column] = np.maximum(best[inside, column], own)
-        return edges, best
+        each = [
+            (lane, np.column_stack([*map(Rule.log_odds, self.rules, scores.T), scores[:, :0]]))
+            for lane, scores in lanes
+        ]
+        return highest(each)
+
+
+def highest(lanes: Sequence[tuple[Lane, Floats]]) -> tuple[Floats, Floats]:
+    """Return edges in seconds, and (stretches, labels): the highest of the lanes' values."""
+    edges = np.unique(np.concatenate([lane.edges for lane, _ in lanes]).round(6))
+    middles = (edges[1:] + edges[:-1]) / 2
+    best = np.full((len(middles), lanes[0][1].shape[1]), -np.inf)
+    for lane, values in lanes:
+        inside = slice(*np.searchsorted(middles, lane.edges[[0, -1]], "right"))
+        steps = np.searchsorted(lane.edges, middles[inside]) - 1
+        best[inside] = np.maximum(best[inside], values[steps])
+    return edges, best
 
 
 def events_of(

@@ -6,7 +6,7 @@ motion before and after a stillness is thus near to it, however long people hold
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from dyadflow.core.excerpts import Box
 from dyadflow.core.features import Descriptors
 from dyadflow.method.coding.encoder import Encoder
 from dyadflow.method.coding.signals import places, signals
+from dyadflow.method.detection.owners import NOBODY, owners_of
 
 RATE = 3  # slices a second
 LEAST_TRACKS = 4  # in a slice; with fewer it is still
@@ -37,6 +38,10 @@ class Step(NamedTuple):
     """(channels, features), or None if it is still."""
     embedding: Floats | None = None
     """(entries,), if it moves and there is a network."""
+    who: tuple[str, str] = ("", "")
+    """If its lane follows a pair."""
+    is_last: bool = False
+    """Whether its lane is known to end with it."""
 
     @property
     def bare(self) -> "Step":
@@ -54,18 +59,22 @@ class SliceEncoder(Encoder):
         """`times` are those of the view's working frames."""
         count = max(ceil((segment.end - segment.start) * RATE - 1e-6), 1)
         seconds = np.interp(view.centre[:, 2], range(len(times)), times) - segment.start
-        owners = np.floor(seconds * RATE + 1e-6).astype(int)
-        inside = (owners >= 0) & (owners < count)
-        owners, place = owners[inside], places(view, self.dictionary.local_place)[inside]
-        pooled = []
+        person, people = np.zeros(len(view), int), 2 if segment.pair else 1
+        if segment.pair:
+            person = owners_of(view.centre[:, :2] / view.frame_height, seconds, segment.pair)
+            view, seconds, person = (x[person != NOBODY] for x in (view, seconds, person))
+        slices = np.floor(seconds * RATE + 1e-6).astype(int)
+        inside = (slices >= 0) & (slices < count)
+        owners = (slices * people + person)[inside]
+        place, pooled = places(view, self.dictionary.local_place)[inside], []
         for name, one in self.dictionaries.items():
             own = view.channels[name][inside]
             points = signals(own, place, one.mean, one.whitening, self.dictionary)
             sums = self._pool(points, owners, one.atoms)
-            pooled.append(np.pad(sums, [(0, count - len(sums)), (0, 0)]))
-        flat = rounded(np.hstack(pooled).T, axis=0).T
-        tracks = np.bincount(owners, minlength=count)
-        return Slices(segment, flat.reshape(count, len(pooled), -1), tracks, view.detail.fps)
+            pooled.append(np.pad(sums, [(0, count * people - len(sums)), (0, 0)]))
+        flat = rounded(np.hstack(pooled).reshape(count, -1).T, axis=0).T
+        sums = flat.reshape(count, people * len(pooled), -1)
+        return Slices(segment, sums, np.bincount(slices[inside], minlength=count), view.detail.fps)
 
 
 @dataclass
@@ -83,7 +92,7 @@ class _Lane:
             self.reached = edge
 
     def through(self, view: Slices) -> Iterator[Step]:
-        first, last, box = view.segment
+        first, last, box, _ = view.segment
         for index in np.flatnonzero(view.tracks >= LEAST_TRACKS).tolist():
             yield from self.still_until(first + index / RATE)
             start, self.reached = self.reached, min(first + (index + 1) / RATE, last)
@@ -130,6 +139,7 @@ class Lane:
     """(steps + 1,) seconds."""
     tracks: Ints
     boxes: list[Box | None]
+    who: tuple[str, str] = ("", "")
 
     @classmethod
     def all_of(cls, steps: Iterable[Step]) -> list["Lane"]:
@@ -142,12 +152,17 @@ class Lane:
                 np.array([*(step.start for step in own[lane]), own[lane][-1].end]),
                 np.array([step.tracks for step in own[lane]]),
                 [step.box for step in own[lane]],
+                own[lane][0].who,
             )
             for lane in sorted(own)
         ]
 
     def __len__(self) -> int:
         return len(self.tracks)
+
+    @cached_property
+    def middles(self) -> Floats:
+        return (self.edges[1:] + self.edges[:-1]) / 2
 
     def covered(self, start: float, end: float) -> tuple[slice, Floats]:
         """Return the steps that a stretch of time touches, and the share of each that it covers."""

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from dyadflow.core.arrays import Floats
+from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.core.events import Event
 from dyadflow.core.matching import MatchCounts, count_matches
 from dyadflow.core.spans import Spans, within
@@ -51,6 +51,16 @@ def usual_rule(lengths: Sequence[Sequence[tuple[Event, int]]]) -> Rule:
         abutting=float(abutting / (len(events) + 1)),
         seconds=float(np.median([event.end - event.start for event in events])),
     )
+
+
+def fitted_rule(
+    usual: Rule, smoothed: Floats, targets: Floats, part: Ints, taught: Ints, tested: Mask
+) -> Rule:
+    """Fit a rule to the steps that are `tested`. `taught` are the parts that have the label."""
+    if len(taught) > 1:
+        return calibrated(usual, smoothed[tested], targets[tested])
+    # Where the other parts have no example of the label, a part's scores say nothing.
+    return above(usual, smoothed[tested & ~np.isin(part, taught)])
 
 
 def calibrated(rule: Rule, smoothed: Floats, targets: Floats) -> Rule:

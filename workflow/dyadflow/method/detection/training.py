@@ -23,9 +23,9 @@ from dyadflow.method.detection.regression import (
     regress,
 )
 from dyadflow.method.detection.rows import Rows
-from dyadflow.method.detection.rules import Trial, above, calibrated, counts_in, usual_rule
+from dyadflow.method.detection.rules import Trial, counts_in, fitted_rule, usual_rule
 from dyadflow.method.detection.targets import Tape, Targets, known_in, targets_of
-from dyadflow.method.detection.windows import CodeWindows, EmbeddingWindows, Linear
+from dyadflow.method.detection.windows import CodeWindows, EmbeddingWindows, Linear, Windows
 from dyadflow.method.network.scaling import Scaling
 from dyadflow.method.sampling import balanced_subsample
 
@@ -48,8 +48,9 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
     """Learn each label that has an event in the watched time. A slice has `codes` features."""
     tapes = [tape for tape in tapes if tape.lanes]
     labels = sorted({event.label for tape in tapes for event in tape.seen_events})
+    windows = CodeWindows(codes, parameters.codes.power)
     if not labels:
-        _, features = CodeWindows(codes, parameters.codes.power).sizes
+        _, features = windows.sizes
         return Detector([], np.empty((0, features), "f4"), np.empty(0, "f4"), [], 0, [])
     rows, columns = Rows(tapes, parameters.model.inner_folds), {x: n for n, x in enumerate(labels)}
     targets = [targets_of(tape, columns, None) for tape in tapes]
@@ -57,19 +58,18 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
     known = np.vstack([own for tape in tapes for own in known_in(tape, columns)])
     is_watched &= known.any(axis=1)
     shares = _shares(rows, targets, labels)
-    fit = _fit(rows, shares, known, _kinds(shares, rows.is_still, is_watched), codes, parameters)
+    kinds = kinds_of(shares, rows.is_still, is_watched)
+    fit = fit_windows(rows, shares, known, kinds, windows, parameters)
 
     most = parameters.model.max_samples
     if is_watched.sum() > 3 * most or any(one.is_ambiguous for one in targets):
         by_tape = zip(tapes, rows.by_lane(fit.held_out), strict=True)
         targets = [targets_of(tape, columns, scores) for tape, scores in by_tape]
         shares = _shares(rows, targets, labels)
-        kinds = _kinds(shares, rows.is_still, is_watched)
+        kinds = kinds_of(shares, rows.is_still, is_watched)
         if is_watched.sum() > 3 * most:
-            errors = np.where(is_watched, ((fit.held_out - shares) * known).max(axis=1), -np.inf)
-            hard, count = np.argsort(-errors)[: int(2 * HARD_SHARE * most)], kinds.max() + 1
-            kinds[hard] = count + np.arange(len(hard)) % max(round(HARD_SHARE * count), 1)
-        fit = _fit(rows, shares, known, kinds, codes, parameters)
+            kinds = with_hard_rows(kinds, (fit.held_out - shares) * known, most)
+        fit = fit_windows(rows, shares, known, kinds, windows, parameters)
 
     by_lane = rows.by_lane(fit.held_out)
     trials = [
@@ -80,14 +80,10 @@ def train_detector(tapes: Sequence[Tape], codes: int, parameters: VideoParameter
     rules, counts = [], MatchCounts()
     for label, column in columns.items():
         rule = usual_rule([[x for x in one.lengths if x[0].label == label] for one in targets])
-        # Where the other parts have no example of the label, a part's scores say nothing.
         parts = np.unique(rows.part[is_watched & (shares[:, column] >= INSIDE)])
         filtered = np.vstack([smoothed(one[:, column]) for own in by_lane for one in own])
         tested = is_watched & known[:, column] & ~rows.is_clip
-        if len(parts) > 1:
-            rule = calibrated(rule, filtered[tested], shares[tested, column])
-        else:
-            rule = above(rule, filtered[tested & ~np.isin(rows.part, parts)])
+        rule = fitted_rule(rule, filtered, shares[:, column], rows.part, parts, tested)
         rules.append(rule)
         counts += counts_in(trials, column, label, rule)
     return Detector(labels, *fit.linear, rules, counts.f1, fit.learning_curve, fit.probe)
@@ -104,7 +100,7 @@ def _shares(rows: Rows, targets: Sequence[Targets], labels: Sequence[str]) -> Fl
     return shares
 
 
-def _kinds(shares: Floats, is_still: Mask, is_watched: Mask) -> Ints:
+def kinds_of(shares: Floats, is_still: Mask, is_watched: Mask) -> Ints:
     """Sort the rows into kinds that get equal numbers of samples, or -1 for none.
 
     A row is of its rarest label. Those of no label make up as many kinds as there are labels.
@@ -116,15 +112,28 @@ def _kinds(shares: Floats, is_still: Mask, is_watched: Mask) -> Ints:
     return np.where(is_watched, kinds, -1)
 
 
-def _fit(
-    rows: Rows, shares: Floats, known: Mask, kinds: Ints, codes: int, parameters: VideoParameters
+def with_hard_rows(kinds: Ints, errors: Floats, most: int) -> Ints:
+    """Make kinds of their own of the rows that were scored too high by most, by (rows, labels)."""
+    worst = np.argsort(-np.where(kinds >= 0, errors.max(axis=1), -np.inf))
+    hard, count, kinds = worst[: int(2 * HARD_SHARE * most)], kinds.max() + 1, kinds.copy()
+    kinds[hard] = count + np.arange(len(hard)) % max(round(HARD_SHARE * count), 1)
+    return kinds
+
+
+def fit_windows(
+    rows: Rows,
+    shares: Floats,
+    known: Mask,
+    kinds: Ints,
+    of_codes: Windows,
+    parameters: VideoParameters,
 ) -> Fit:
     candidates, network = np.flatnonzero(kinds >= 0), parameters.network
     most = min(parameters.model.max_samples, max(len(candidates) // 2, LEAST_SAMPLES))
     chosen = candidates[balanced_subsample(kinds[candidates], most)]
     (penalty, *_), targets = parameters.model.penalty, shares[chosen]
     on = partial(regress, rows, chosen, targets, known[chosen])
-    tracked = on(CodeWindows(codes, parameters.codes.power), penalty)
+    tracked = on(of_codes, penalty)
     held_out, ridges, probe = tracked.held_out, [(1.0, tracked.ridge)], None
 
     if network.model and len(moving := chosen[~rows.is_still[chosen]]):

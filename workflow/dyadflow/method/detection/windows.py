@@ -96,6 +96,12 @@ def windows_of(
             near = {at - index: one for at, one in lanes[lane].items() if at >= index - REACH}
             yield (lane, index), describe(near)
 
+    def ended(lane: int) -> Iterator[tuple[Place, Described]]:
+        count = counts.pop(lane)
+        for index in range(count - REACH, count):
+            yield from of_step(lane, index)
+        del lanes[lane]
+
     counts: dict[int, int] = defaultdict(int)
     for step in steps:
         newest = counts[step.lane]
@@ -104,9 +110,10 @@ def windows_of(
             lanes[step.lane][newest] = step
         lanes[step.lane].pop(newest - 2 * REACH - 1, None)
         yield from of_step(step.lane, newest - REACH)
-    for lane, count in counts.items():
-        for index in range(count - REACH, count):
-            yield from of_step(lane, index)
+        if step.is_last:
+            yield from ended(step.lane)
+    for lane in list(counts):
+        yield from ended(lane)
 
 
 def _members(near: Near, spans: Iterable[tuple[int, int]]) -> Floats:

@@ -1,18 +1,22 @@
 """What one frame of two people cannot show: how they move, where that leads, and who is around.
 
-Each feature is measured along or across the line between the two, or between their own vectors, and
-takes the two in either order. So none depends on the viewpoint, or on who is named first.
+Each feature is measured along or across the line between the two, or between their own vectors, so
+none depends on the viewpoint. Only those of the roles depend on who is named first.
 """
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.people import People, Vectors
 from dyadflow.method.pairs.descriptor import ONE_SPOT
+from dyadflow.method.pairs.measures import (
+    Named,
+    change_a_second,
+    either,
+    mean_between,
+    squashed,
+    within_seconds,
+)
 from dyadflow.method.pairs.neighbours import AROUND, STANDING, surroundings
 
 # In seconds, either side of the frame.
@@ -23,29 +27,20 @@ FURTHEST_SPAN = max(*COURSE_SPANS, FORMATION_SPAN) + max(VELOCITY_SPANS)
 
 SLOW, NEAR = 0.3, 0.5  # metres a second and metres, above which features grow as logarithms
 
-Named = Iterator[tuple[str, Floats]]
-
 
 class Context:
     """Does once what concerns each person, so that any of their pairs is then quick to describe."""
 
-    def __init__(self, people: People, fps: float) -> None:
-        def frames(seconds: float) -> int:
-            return max(round(seconds * fps), 1)
-
-        self.place, self.gaze = people.place, people.gaze
-        self.velocities, self.courses = {}, {}
-        for span in VELOCITY_SPANS:
-            first, last = people.window(frames(span))
-            seconds = np.maximum(people.frame[last] - people.frame[first], 1) / fps
-            self.velocities[span] = (self.place[last] - self.place[first]) / seconds
+    def __init__(self, people: People, gaze: Vectors, fps: float) -> None:
+        self.place, self.gaze, self.courses = people.place, gaze, {}
+        self.velocities = {x: change_a_second(people, self.place, x, fps) for x in VELOCITY_SPANS}
         velocity = self.velocities[VELOCITY_SPANS[-1]]
         for span in COURSE_SPANS:
-            first, last = people.window(frames(span))
-            usual = (_mean_between(x, first, last) for x in (self.gaze, abs(velocity)))
+            first, last = within_seconds(people, span, fps)
+            usual = (mean_between(x, first, last) for x in (self.gaze, abs(velocity)))
             self.courses[span] = (self.place[first], self.place[last], *usual)
-        self.around, standing = surroundings(people, velocity)
-        self.standing = _mean_between(standing, *people.window(frames(FORMATION_SPAN)))
+        self.around, standing = surroundings(people, velocity, gaze)
+        self.standing = mean_between(standing, *within_seconds(people, FORMATION_SPAN, fps))
 
     def of_pairs(self, a: Ints, b: Ints) -> dict[str, Floats]:
         """Return each feature, by name, of the pairs that rows `a` and `b` make."""
@@ -66,25 +61,19 @@ class Context:
             )
             features |= {f"{name} in {span} s": values for name, values in heading}
         for name, of_a, of_b in zip(AROUND, self.around[a].T, self.around[b].T, strict=True):
-            features |= _either(f"neighbours: {name}", of_a, of_b)
+            features |= either(f"neighbours: {name}", of_a, of_b)
         formation = (self.standing[a] + self.standing[b]).T
         return features | {f"standing: {n}": v for n, v in zip(STANDING, formation, strict=True)}
-
-
-def _mean_between(values: NDArray[Any], first: Ints, last: Ints) -> NDArray[Any]:
-    """Return, for each row, the mean of the values from its row `first` to its row `last`."""
-    totals = np.cumsum(values, axis=0)
-    return np.asarray(((totals[last] - totals[first] + values[first]).T / (last + 1 - first)).T)
 
 
 def _facing(a: Vectors, b: Vectors, level: Vectors, distance: Floats) -> Named:
     yield "same facing", (a * b.conj()).real
     a, b = a * level, -b * level
-    yield from _either("facing the other", a.real, b.real)
-    yield from _either("facing across", abs(a.imag), abs(b.imag))
+    yield from either("facing the other", a.real, b.real)
+    yield from either("facing across", abs(a.imag), abs(b.imag))
     yield "facing opposite sides", a.imag * b.imag
-    yield from _either("other ahead by", *(_squashed(x.real * distance, NEAR) for x in (a, b)))
-    yield from _either("other aside by", *(_squashed(abs(x.imag) * distance, NEAR) for x in (a, b)))
+    yield from either("other ahead by", *(squashed(x.real * distance, NEAR) for x in (a, b)))
+    yield from either("other aside by", *(squashed(abs(x.imag) * distance, NEAR) for x in (a, b)))
 
 
 def _moving(
@@ -101,31 +90,22 @@ def _moving(
         "speed towards the other": (a.real, b.real),
         "speed across": (abs(a.imag), abs(b.imag)),
     }.items():
-        yield from _either(name, _squashed(of_a, SLOW), _squashed(of_b, SLOW))
+        yield from either(name, squashed(of_a, SLOW), squashed(of_b, SLOW))
     for name, speed in {"closing": closing, "passing": passing, "relative": relative}.items():
-        yield f"{name} speed", _squashed(speed, SLOW)
+        yield f"{name} speed", squashed(speed, SLOW)
     yield "head-on", closing / (relative + 0.1)
-    yield "will miss by", _squashed(distance * passing / (relative + 0.1), NEAR)
-    yield "closest after", _squashed(distance * closing / (relative**2 + 0.05), 1)
+    yield "will miss by", squashed(distance * passing / (relative + 0.1), NEAR)
+    yield "closest after", squashed(distance * closing / (relative**2 + 0.05), 1)
 
 
 def _course(a: list[Vectors], b: list[Vectors], level: Vectors, distance: Floats) -> Named:
     before, after = b[0] - a[0], b[1] - a[1]
     for name, offset in {"before": before, "after": after}.items():
-        yield f"further apart {name}", _squashed(abs(offset) - distance, SLOW)
+        yield f"further apart {name}", squashed(abs(offset) - distance, SLOW)
         yield f"same side {name}", (offset * level).real / (abs(offset) + 0.1)
     yield "sides kept", (before * after.conj()).real / (abs(before) * abs(after) + 0.01)
-    yield "relative travel", _squashed(abs(after - before), NEAR)
+    yield "relative travel", squashed(abs(after - before), NEAR)
     yield "usually same facing", (a[2] * b[2].conj()).real
     yield "usually facing each other", ((a[2] - b[2]) * level).real
     yield "usually facing across", abs((a[2] * level).imag) + abs((b[2] * level).imag)
-    yield from _either("usual speed", _squashed(a[3].real, SLOW), _squashed(b[3].real, SLOW))
-
-
-def _either(name: str, a: Floats, b: Floats) -> Named:
-    yield f"{name}, lesser", np.minimum(a, b)
-    yield f"{name}, greater", np.maximum(a, b)
-
-
-def _squashed(values: Floats, unit: float) -> Floats:
-    return np.asarray(np.arcsinh(values / unit, dtype=np.float32))
+    yield from either("usual speed", squashed(a[3].real, SLOW), squashed(b[3].real, SLOW))

@@ -1,72 +1,83 @@
-"""Who is near whom, and all that the classifier sees of such a pair in a frame."""
+"""All that the classifier sees of a pair in a frame."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
-from dyadflow.config.parameters import PairFeatureParameters
 from dyadflow.core.arrays import Floats, Ints
-from dyadflow.core.people import People
-from dyadflow.method.compiled import kernel
+from dyadflow.core.people import People, Vectors
 from dyadflow.method.pairs.context import FURTHEST_SPAN, Context
 from dyadflow.method.pairs.descriptor import pair_descriptor
+from dyadflow.method.pairs.facing import MEMORY, PACE_SPAN, inferred_gaze
+from dyadflow.method.pairs.keypoints import Keypoints
+from dyadflow.method.pairs.measures import ROLE
 
-BATCH = 20_000  # pairs, whose features then stay in the processor's cache
+ROLES = "roles"  # the last block, which changes its sign if the two swap
+
+Blocks = dict[str, dict[str, Floats]]
 
 
-def margin(parameters: PairFeatureParameters) -> int:
-    """Return how many frames either side of a pair's own its features depend on."""
-    return ceil(FURTHEST_SPAN * parameters.fps) + 2 if parameters.context else 0
+class Recipe(NamedTuple):
+    """Which features there are beside the published descriptor."""
+
+    context: bool = False
+    infer_facing: bool = False
+    directed: bool = False
+    """Whether some tell the first of the two from the second."""
+    parts: Mapping[str, Sequence[str]] = {}
+    """The names of each part's keypoints."""
 
 
 class PairFeatures:
     """Describes pairs of these people, by descriptors (pairs, 144) and named features (pairs,)."""
 
-    def __init__(self, people: People, parameters: PairFeatureParameters) -> None:
-        self.people = people
-        self.context = Context(people, parameters.fps) if parameters.context else None
+    def __init__(self, people: People, gaze: Vectors, recipe: Recipe, fps: float) -> None:
+        self._people, self._is_directed = people, recipe.directed and recipe.context
+        self._makers: dict[str, Context | Keypoints] = {}
+        if recipe.context:
+            self._makers["context"] = Context(people, gaze, fps)
+        if recipe.parts:
+            groups = {part: [*map(people.parts.index, own)] for part, own in recipe.parts.items()}
+            self._makers["keypoints"] = Keypoints(people, groups, fps)
 
-    def __call__(self, a: Ints, b: Ints) -> tuple[Floats, dict[str, Floats]]:
-        """Return the descriptors of the pairs that rows `a` and `b` make, and their context."""
-        position, facing = self.people.position, self.people.facing
-        descriptors = pair_descriptor(position[a], position[b], facing[a], facing[b])
-        return descriptors, self.context.of_pairs(a, b) if self.context else {}
+    def __call__(self, a: Ints, b: Ints) -> tuple[Floats, Blocks]:
+        """Return the descriptors of the pairs that rows `a` and `b` make, and the other blocks."""
+        position, facing = self._people.position, self._people.facing
+        blocks = {name: maker.of_pairs(a, b) for name, maker in self._makers.items()}
+        roles = {x: own.pop(x) for own in blocks.values() for x in list(own) if x.startswith(ROLE)}
+        blocks |= {ROLES: roles} if self._is_directed else {}
+        return pair_descriptor(position[a], position[b], facing[a], facing[b]), blocks
 
 
-def stacked(descriptors: Floats, context: dict[str, Floats]) -> Floats:
-    """Return (pairs, features): the 144 numbers and then the context."""
-    if not context:
+def features_around(
+    read: Callable[[range], People], window: range, recipe: Recipe, fps: float
+) -> tuple[People, PairFeatures]:
+    """Return the people that the features in a window of frames depend on, and what makes those."""
+
+    def widened(seconds: float) -> range:
+        margin = (ceil(seconds * fps) + 4) * recipe.context
+        return range(window.start - margin, window.stop + margin)
+
+    people = read(frames := widened(FURTHEST_SPAN))
+    gaze = people.gaze
+    if recipe.context and recipe.infer_facing and not gaze.all():
+        longer = read(widened(FURTHEST_SPAN + MEMORY + PACE_SPAN))
+        is_inside = (frames.start <= longer.frame) & (longer.frame < frames.stop)
+        gaze = inferred_gaze(longer, fps)[is_inside]
+    return people, PairFeatures(people, gaze, recipe, fps)
+
+
+def stacked(descriptors: Floats, blocks: Blocks) -> Floats:
+    """Return (pairs, features): the 144 numbers and then the other blocks."""
+    if not (columns := [values for block in blocks.values() for values in block.values()]):
         return descriptors
-    return np.hstack([descriptors, np.array(list(context.values()), np.float32).T])
+    return np.hstack([descriptors, np.array(columns, np.float32).T])
 
 
-def close_pairs(people: People, reach: float, frames: range) -> Iterator[tuple[Ints, Ints]]:
-    """Yield, in batches of whole frames, the two rows of each pair that is at most `reach` apart.
-
-    They come by frame, then by first and second person. A pair further apart costs one comparison.
-    """
-    order, starts = people.by_frame
-    done, stop = np.searchsorted(people.frame[order[starts[:-1]]], [frames.start, frames.stop])
-    positions = np.ascontiguousarray(people.position[order], float)
-    while done < stop:
-        found = np.empty((2, BATCH + np.diff(starts).max() ** 2 // 2), np.int64)
-        count, done = _collect(positions, starts, done, stop, reach, BATCH, found)
-        if count:
-            yield order[found[0, :count]], order[found[1, :count]]
-
-
-@kernel
-def _collect(
-    positions: Floats, starts: Ints, frame: int, stop: int, reach: float, enough: int, found: Ints
-) -> tuple[int, int]:
-    count = 0
-    while frame < stop and count < enough:
-        for a in range(starts[frame], starts[frame + 1]):
-            x, y = positions[a, 0], positions[a, 1]
-            for b in range(a + 1, starts[frame + 1]):
-                if (positions[b, 0] - x) ** 2 + (positions[b, 1] - y) ** 2 <= reach * reach:
-                    found[0, count], found[1, count] = a, b
-                    count += 1
-        frame += 1
-    return count, frame
+def swapped(features: Floats, sizes: Mapping[str, int]) -> Floats:
+    """Return those of the same pairs, with the second person first."""
+    turned = features.copy()
+    turned[:, features.shape[1] - sizes.get(ROLES, 0) :] *= -1
+    return turned

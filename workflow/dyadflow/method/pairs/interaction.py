@@ -11,7 +11,7 @@ from dyadflow.config.parameters import ModelParameters
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.method.classifiers.svm import LinearSVM
 from dyadflow.method.classifiers.trained import Classifier
-from dyadflow.method.classifiers.training import ESTIMATORS, Training, train_classifier
+from dyadflow.method.classifiers.training import ESTIMATORS, HeldOut, Training, train_classifier
 from dyadflow.method.pairs.descriptor import CONFIGURATIONS, SIZE, compression_matrix
 from dyadflow.method.sampling import balanced_subsample
 
@@ -32,13 +32,13 @@ def train_on_pairs(
     parameters: ModelParameters,
     seed: int,
     blocks: Mapping[str, int],
-) -> Classifier:
+) -> tuple[Classifier, HeldOut]:
     """Train on features (samples, features), with a label and a group for each sample."""
     training, kind = (
         Training(features[:, None], labels, groups),
         PAIR_ESTIMATORS[parameters.classifier],
     )
-    return train_classifier(training, kind, parameters, seed, blocks)[0]
+    return train_classifier(training, kind, parameters, seed, blocks)
 
 
 def has_learned_facings(classifier: Classifier) -> bool:
@@ -71,7 +71,7 @@ class InteractionFeature(TransformerMixin, ClassifierMixin, BaseEstimator):  # t
         parameters = ModelParameters(classifier="svm", penalty=(self.penalty,))
         blocks = {"descriptor": features.shape[1]}
         units = np.broadcast_to(groups, labels.shape).tolist()
-        self.classifier_ = train_on_pairs(
+        self.classifier_, _ = train_on_pairs(
             features, labels.tolist(), units, parameters, self.random_state, blocks
         )
         self.classes_ = np.array(self.classifier_.labels)

@@ -15,7 +15,7 @@ AROUND = (
 STANDING = ("ahead or behind", "same facing", "face to face", "distance", "stillness", "number")
 
 
-def surroundings(people: People, velocity: Vectors) -> tuple[Floats, Floats]:
+def surroundings(people: People, velocity: Vectors, gaze: Vectors) -> tuple[Floats, Floats]:
     """Return (rows, AROUND) and (rows, STANDING).
 
     The first is a mean over each person's neighbours. The second is the formation of those who
@@ -24,7 +24,7 @@ def surroundings(people: People, velocity: Vectors) -> tuple[Floats, Floats]:
     order, starts = people.by_frame
     stillness = np.exp(-np.square(abs(velocity) / STILL_SPEED)) + 0.05
     around, standing = np.zeros((len(order), len(AROUND))), np.zeros((len(order), len(STANDING)))
-    place, gaze = people.place[order], people.gaze[order]
+    place, gaze = people.place[order], gaze[order]
     _look_around(place, gaze, velocity[order], stillness[order], starts, around, standing)
     back = np.argsort(order)
     return around[back], standing[back]

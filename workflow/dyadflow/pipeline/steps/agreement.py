@@ -1,16 +1,19 @@
 """The step that scans each fold's test recordings with its model, and says how well that agrees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from dyadflow.config.schema import EvaluationProtocol
+from dyadflow.core.arrays import Floats
 from dyadflow.core.chunks import Block, joined_watch
 from dyadflow.core.curves import Curves
+from dyadflow.core.events import Event
 from dyadflow.core.excerpts import Gap
 from dyadflow.core.matching import MatchCounts
+from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import NOT_SCORED, blind, is_picked
 from dyadflow.core.spans import intersection, within
 from dyadflow.evaluation.agreement import agreement
@@ -39,35 +42,44 @@ def score_recordings(
     codes: list[Path],
     models: list[Path],
     metrics: Output,
-    predictions: Output,
+    found: Output,
     folds: list[Fold[Block]],
     protocol: EvaluationProtocol,
     seed: int,
 ) -> None:
-    """`predictions` gets what was found in each block."""
-    tested = list(test_folds(folds, codes, models))
-    write_metrics(metrics.path, figures_of(tested, folds, models, protocol, seed))
-    write_found(predictions.path, [one.comparisons[0.5].found for one in tested])
+    """`found` gets what was found in each block."""
+    figures, recordings = evaluate(folds, codes, models, protocol, seed)
+    write_metrics(metrics.path, figures)
+    write_found(found.path, recordings)
 
 
-def test_folds(
-    folds: Sequence[Fold[Block]], codes: Sequence[Path], models: Sequence[Path]
-) -> Iterator[Tested]:
+def evaluate(
+    folds: Sequence[Fold[Block]],
+    codes: Sequence[Path],
+    models: Sequence[Path],
+    protocol: EvaluationProtocol,
+    seed: int,
+) -> tuple[dict[str, Any], list[Recording]]:
+    tested, known, curves = list[Tested](), [], []
     for fold, own, path in zip(folds, codes, models, strict=True):
         model = load_recording_model(path)
-        yield from (_tested(block, own, model, path) for block in fold.test)
+        tested += [_tested(block, own, model, path) for block in fold.test]
+        known.append(model.labels)
+        curves.append(model.detector.learning_curve)
+    found = [one.comparisons[0.5].found for one in tested]
+    return figures_of(tested, folds, known, curves, protocol, seed), found
 
 
 def figures_of(
     tested: Sequence[Tested],
     folds: Sequence[Fold[Block]],
-    models: Sequence[Path],
+    known: Sequence[list[str]],
+    curves: Sequence[list[tuple[float, float]]],
     protocol: EvaluationProtocol,
     seed: int,
 ) -> dict[str, Any]:
+    """Take the labels that each fold's model has `known`, and its learning curve."""
     figures = agreement([one.comparisons[0.5] for one in tested], seed=seed)
-    detectors = (load_recording_model(path).detector for path in models)
-    known, curves = zip(*((one.labels, one.learning_curve) for one in detectors), strict=True)
     figures["notes"] += _notes(tested, folds, known)
     # Folds with fewer groups have shorter curves, whose points would not be comparable.
     alike = [curve for curve in curves if len(curve) == max(map(len, curves))]
@@ -97,25 +109,38 @@ def _tested(block: Block, codes: Path, model: RecordingModel, path: Path) -> Tes
     coded = blind(block.recording)
     watched = intersection(coded.watched_spans, watch.spans(start, end))
     truth = replace(coded, group=block.group, watched=watched, checks=())
-
-    def compared(threshold: float) -> Comparison:
-        found = (e for e in detector.events(lanes, threshold) if within(watched, e.start, e.end))
-        return Comparison(replace(truth, events=tuple(found)), truth)
-
-    comparisons = {threshold: compared(threshold) for threshold in THRESHOLDS}
-    if lanes:
-        edges, log_odds = detector.curves(lanes)
-        curves = {label: ScoreCurve(edges, log_odds[:, n]) for n, label in enumerate(model.labels)}
-        kept = Curves.sampled(model.labels, edges, log_odds)._replace(model=path.as_posix())
-        comparisons[0.5] = Comparison(
-            replace(comparisons[0.5].found, curves=(kept,)), truth, curves
-        )
+    found = {threshold: detector.events(lanes, threshold) for threshold in THRESHOLDS}
+    comparisons = compared(
+        found, truth, model.labels, detector.curves(lanes) if lanes else None, path
+    )
     return Tested(comparisons, [gap for gap in watch.gaps if start <= gap.start < block.end])
+
+
+def compared(
+    found: Mapping[float, Iterable[Event]],
+    truth: Recording,
+    labels: Sequence[str],
+    curves: tuple[Floats, Floats] | None,
+    model: Path,
+) -> dict[float, Comparison]:
+    """Take the events by threshold, and the edges and log odds of the labels' curves."""
+    comparisons = {}
+    for threshold, events in found.items():
+        seen = tuple(one for one in events if within(truth.watched_spans, one.start, one.end))
+        comparisons[threshold] = Comparison(replace(truth, events=seen), truth)
+    if curves:
+        edges, log_odds = curves
+        scores = {label: ScoreCurve(edges, log_odds[:, n]) for n, label in enumerate(labels)}
+        kept = Curves.sampled(labels, edges, log_odds)._replace(model=model.as_posix())
+        comparisons[0.5] = Comparison(
+            replace(comparisons[0.5].found, curves=(kept,)), truth, scores
+        )
+    return comparisons
 
 
 def _tradeoff(tested: Sequence[Tested], figures: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
     points: dict[str, list[dict[str, Any]]] = {label: [] for label in figures["labels"]}
-    for threshold in THRESHOLDS:
+    for threshold in THRESHOLDS if len(tested[0].comparisons) > 1 else ():
         counts = dict.fromkeys(points, MatchCounts())
         for one in (one.comparisons[threshold] for one in tested):
             for label, (sums, _) in tally(one, figures["tolerance"]).items() if one.scored else ():

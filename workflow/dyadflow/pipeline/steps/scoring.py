@@ -1,23 +1,20 @@
-"""The steps that test each fold's model, and score all their predictions together."""
+"""The step that tests each fold's model of clips, and scores all their predictions together."""
 
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 
 from dyadflow.config.schema import EvaluationProtocol
 from dyadflow.core.excerpts import EXCERPT_COLUMNS
-from dyadflow.core.recordings import Clip, Recording
+from dyadflow.core.recordings import Clip
 from dyadflow.evaluation.folds import Fold
 from dyadflow.evaluation.metrics import compute_metrics
 from dyadflow.evaluation.predictions import join_folds, with_scores
-from dyadflow.inference.models import load_classifier, load_judge
-from dyadflow.io.artifacts import hdf5
+from dyadflow.inference.models import load_judge
 from dyadflow.io.artifacts.clips import read_codes
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.metrics import write_metrics
-from dyadflow.io.artifacts.pairs import PAIRS, read_features, read_samples
 from dyadflow.io.artifacts.predictions import write_predictions
 from dyadflow.method.limits import Condition
 
@@ -39,23 +36,6 @@ def score_clips(
     write_metrics(metrics.path, compute_metrics(table, "clip", protocol, seed))
 
 
-def score_pairs(
-    pairs: Path,
-    models: list[Path],
-    metrics: Output,
-    predictions: Output,
-    folds: list[Fold[Recording]],
-    protocol: EvaluationProtocol,
-    seed: int,
-) -> None:
-    with hdf5.opened(pairs, PAIRS) as file:
-        table = join_folds(_of_pairs(file, *fold) for fold in zip(folds, models, strict=True))
-    table["unit"] = table.groupby(["sequence", "person_a", "person_b"], observed=True).ngroup()
-    table = table.sort_values(["unit", "frame"], ignore_index=True)
-    write_predictions(predictions, table)
-    write_metrics(metrics.path, compute_metrics(table, "pair-frame", protocol, seed))
-
-
 def _of_clips(fold: Fold[Clip], codes: Path, model: Path) -> pd.DataFrame:
     (classifier, limits, probe), rows, scores = load_judge(model), [], []
     coded = read_codes(codes, (clip.key for clip in fold.test))
@@ -70,12 +50,3 @@ def _of_clips(fold: Fold[Clip], codes: Path, model: Path) -> pd.DataFrame:
             | {"tracks": tracks, "doubt": doubt, "unit": clip.original, "model": model.as_posix()}
         )
     return with_scores(pd.DataFrame(rows), classifier.labels, np.array(scores))
-
-
-def _of_pairs(file: h5py.File, fold: Fold[Recording], model: Path) -> pd.DataFrame:
-    classifier, samples = load_classifier(model), read_samples(file, fold.test)
-    scores = [classifier.confidences(part[:, None]) for part in read_features(file, samples)]
-    table = samples.drop(columns="row").assign(subset="", fold=fold.name)
-    return with_scores(
-        table, classifier.labels, np.vstack([np.empty((0, len(classifier.labels))), *scores])
-    )

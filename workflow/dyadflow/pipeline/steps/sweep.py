@@ -22,7 +22,8 @@ from dyadflow.io.artifacts.predictions import read_predictions, write_prediction
 from dyadflow.io.artifacts.scans import write_found
 from dyadflow.io.tables.rows import write_csv
 from dyadflow.pipeline.experiment import ScoredPoint
-from dyadflow.pipeline.steps.agreement import figures_of, test_folds
+from dyadflow.pipeline.steps import pair_scoring
+from dyadflow.pipeline.steps.agreement import evaluate
 from dyadflow.viz.sweep import plot_parameters, plot_points, plot_variants
 
 
@@ -31,8 +32,8 @@ class Choice(NamedTuple):
 
     figures: dict[str, Any]
     picks: list[str]
-    write: Callable[[Output], None]
-    """Saves what the chosen models said."""
+    write: Callable[..., None]
+    """Saves what the chosen models said, given the outputs by name."""
 
 
 Chooser = Callable[[list[ScoredPoint], EvaluationProtocol, int], Choice]
@@ -46,6 +47,13 @@ def compare_detectors(**arguments: Any) -> None:
     _compare(_choose_detectors, _figures_of_events, "event_f1", **arguments)
 
 
+def compare_pair_models(**arguments: Any) -> None:
+    if "predictions" in arguments:
+        _compare(_choose_pair_models, _figures_of_samples, "accuracy", **arguments)
+    else:
+        _compare(_choose_pair_models, _figures_of_events, "event_f1", **arguments)
+
+
 def _compare(
     choose: Chooser,
     columns: Callable[[dict[str, Any]], dict[str, Any]],
@@ -54,9 +62,9 @@ def _compare(
     points_plot: Output,
     parameters_plot: Output,
     metrics: Output,
-    predictions: Output,
     points: list[ScoredPoint],
     protocol: EvaluationProtocol,
+    **held_out: Output,
 ) -> None:
     rows = _rows(points, columns)
     write_csv(table.path, list(rows[0]), [[row.get(key) for key in rows[0]] for row in rows])
@@ -81,7 +89,9 @@ def _compare(
         "times_chosen": Counter(name for choice in chosen.values() for name in choice.picks),
         "model_point": max((one.variant.name for one in rivals[first]), key=scores.__getitem__),
     }
-    chosen[first].write(predictions._replace(parameters={"seed": first}))
+    chosen[first].write(
+        **{x: own._replace(parameters={"seed": first}) for x, own in held_out.items()}
+    )
     write_metrics(metrics.path, chosen[first].figures | {"sweep": summary})
     plot_points(points_plot.path, rows, honest, headline)
     if points[0].variant.listed_as:  # they change parameters together, which confounds those
@@ -93,40 +103,59 @@ def _compare(
 
 def _choose_detectors(rivals: list[ScoredPoint], protocol: EvaluationProtocol, seed: int) -> Choice:
     inner = [
-        [load_recording_model(model).detector.inner_event_f1 for model in rival.models]
+        [load_recording_model(model).detector.inner_event_f1 for model in rival.files["model"]]
         for rival in rivals
     ]
     winners = [rivals[index] for index in np.argmax(inner, axis=0)]
-    codes, models = zip(
-        *((one.codes[n], one.models[n]) for n, one in enumerate(winners)), strict=True
-    )
-    tested = list(test_folds(folds := cast(Any, rivals[0].tests), codes, models))
-    return Choice(
-        figures_of(tested, folds, models, protocol, seed),
-        [one.variant.name for one in winners],
-        lambda output: write_found(output.path, [one.comparisons[0.5].found for one in tested]),
-    )
+    codes, models = ([one.files[x][n] for n, one in enumerate(winners)] for x in ("codes", "model"))
+    figures, recordings = evaluate(cast(Any, rivals[0].tests), codes, models, protocol, seed)
+    picks = [one.variant.name for one in winners]
+    return Choice(figures, picks, lambda found: write_found(found.path, recordings))
+
+
+def _choose_pair_models(
+    rivals: list[ScoredPoint], protocol: EvaluationProtocol, seed: int
+) -> Choice:
+    def merit(path: Path) -> float:
+        own = pair_scoring.model_of(path, "codes" in rivals[0].files).pairs
+        return (
+            own.detector.inner_event_f1
+            if own.labelling == "events"
+            else own.classifier.inner_accuracy
+        )
+
+    inner = [list(map(merit, rival.files["model"])) for rival in rivals]
+    winners, trials = [rivals[index] for index in np.argmax(inner, axis=0)], []
+    for n, (fold, (_, files, *_)) in enumerate(zip(rivals[0].tests, winners, strict=True)):
+        whole = files["people"][0], files["pair_features"][0]
+        codes = files["codes"][n] if "codes" in files else None
+        trials.append(pair_scoring.Trial(cast(Any, fold), files["model"][n], *whole, codes))
+    outcome = pair_scoring.evaluate(trials, protocol, seed)
+    return Choice(outcome.figures, [one.variant.name for one in winners], outcome.write)
 
 
 def _choose_classifiers(
     rivals: list[ScoredPoint], protocol: EvaluationProtocol, seed: int
 ) -> Choice:
     """Test each fold with the point that did best within its training clips; the first if tied."""
-    inner = [[load_classifier(model).inner_accuracy for model in rival.models] for rival in rivals]
+    inner = [
+        [load_classifier(model).inner_accuracy for model in rival.files["model"]]
+        for rival in rivals
+    ]
     winners, parts = np.argmax(inner, axis=0), []
     for index in np.unique(winners):
         predictions, won = (
-            read_predictions(rivals[index].predictions),
+            read_predictions(rivals[index].held_out["predictions"]),
             np.flatnonzero(winners == index),
         )
         parts.append(
-            predictions[predictions["fold"].isin([rivals[index].folds[fold] for fold in won])]
+            predictions[predictions["fold"].isin([rivals[index].tests[fold].name for fold in won])]
         )
     said = join_folds([pd.concat(parts).sort_index()])
     return Choice(
         compute_metrics(said, read_metrics(rivals[0].metrics)["sample"], protocol, seed),
         [rivals[index].variant.name for index in winners],
-        lambda output: write_predictions(output, said),
+        lambda predictions: write_predictions(predictions, said),
     )
 
 

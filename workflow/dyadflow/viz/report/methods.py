@@ -8,9 +8,12 @@ from typing import Any
 from dyadflow.core import __version__
 from dyadflow.core.recordings import Recording
 from dyadflow.evaluation.scores import RESAMPLES
+from dyadflow.method.pairs.near import NEAREST
 from dyadflow.viz.figures import counted, in_words, with_interval
 
 REFERENCES = {
+    "Choi et al., 2014": "Choi, W., Chao, Y.-W., Pantofaru, C., & Savarese, S. (2014). Discovering "
+    "groups of people in images. European Conference on Computer Vision, 417-433.",
     "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational "
     "and Psychological Measurement, 20(1), 37-46. doi:10.1177/001316446002000104",
     "Jégou et al., 2010": "Jégou, H., Douze, M., Schmid, C., & Pérez, P. (2010). Aggregating local "
@@ -32,6 +35,11 @@ DETECTORS = {
 }
 FLOWS = {"dis": "DIS optical flow (Kroeger et al., 2016)", "farneback": "Farnebäck's optical flow"}
 POOLINGS = {"residuals": "VLAD (Jégou et al., 2010)", "mean": "their mean code"}
+CLASSIFIERS = {
+    "kernel-ridge": "ridge regression under a Gaussian kernel",
+    "ridge": "ridge regression",
+    "svm": "a linear support vector machine",
+}
 CHANNELS = {
     "covariance": "log-covariance descriptors (Wang, Zhou and Xia, 2018)",
     "flow": "log-covariance descriptors (Wang, Zhou and Xia, 2018)",
@@ -44,7 +52,9 @@ Settings = Mapping[str, Any]
 
 
 def methods(config: Settings, coded: Sequence[Recording], metrics: Settings | None) -> str:
-    parts = [_material(config, coded), _method(config)]
+    parts = [_material(config, coded)]
+    parts += [_of_tracks(config)] if config.get("people") else []
+    parts += [] if config.get("pairs") else [_method(config)]
     if metrics:
         parts += [_evaluation(coded, metrics), _outcome(metrics)]
     return " ".join(parts)
@@ -77,16 +87,35 @@ def _method(config: Settings) -> str:
     scale = [f"{tracking[key]:g} {unit}" for key, unit in units.items() if tracking.get(key)]
     names = config.get("descriptors", {}).get("channels", ["covariance", "mbh"])
     channels = list(dict.fromkeys(CHANNELS.get(name, name) for name in names))
+    views = "on each pair that came near" if config.get("people") else "that follow the motion"
     atoms = config.get("dictionary", {}).get("atoms")
     return (
         f"Motion was extracted as {words('trajectories', 'detector', DETECTORS)} with "
-        f"{words('trajectories', 'flow', FLOWS)}, in views that follow the motion"
+        f"{words('trajectories', 'flow', FLOWS)}, in views {views}"
         f"{f', at {_series(scale)}' if scale else ''}. It was described by {_series(channels)}. "
         f"The descriptors in sliding windows were encoded by {words('codes', 'pooling', POOLINGS)}"
         f"{f', with a dictionary of {atoms} atoms for each kind of descriptor' if atoms else ''}. "
         "One ridge regression for each label scored the windows. Each label's threshold and "
         "smoothing were chosen by cross-validation inside the training recordings."
     ) + _network(config.get("network", {}))
+
+
+def _of_tracks(config: Settings) -> str:
+    text = (
+        f"Each tracked individual was paired with the {NEAREST} nearest others. About ten times a "
+        "second, each pair was described by the pair interaction descriptor (Choi et al., 2014)"
+    )
+    if config["pair_features"]["context"]:
+        text += ", by how the two moved and stood among their neighbours, and by any keypoints"
+    if not config.get("pairs"):
+        return (
+            f"{text}. A classifier's scores for these were averaged with those from the video, by "
+            "weights that were chosen inside the training recordings."
+        )
+    return (
+        f"{text}. These were scored by {CLASSIFIERS[config['model']['classifier']]}. Each label's "
+        "threshold and smoothing were chosen by cross-validation inside the training recordings."
+    )
 
 
 def _network(network: Settings) -> str:
@@ -108,8 +137,9 @@ def _evaluation(coded: Sequence[Recording], metrics: Settings) -> str:
     text = f"Agreement with the coding was measured on held-out {unit}, by {design}."
     if sweep := metrics.get("sweep"):
         text += f" One of {sweep['points']} settings was chosen inside each training fold."
+    people = " and pair" * (metrics.get("pair_kappa") is not None)
     text += (
-        " A found event matched at most one coded event of its label, if they shared at least half "
+        f" A found event matched at most one coded event of its label{people}, if they shared at least half "
         f"of their union or, for events shorter than {metrics['tolerance']:g} s, if both ends lay "
         "within that time. Kappa (Cohen, 1960) was computed for each label over all watched time, "
         "and averaged."

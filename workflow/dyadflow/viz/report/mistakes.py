@@ -5,6 +5,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from dyadflow.core.events import Event
 from dyadflow.core.matching import mistakes_in
 from dyadflow.core.recordings import Recording
 from dyadflow.core.times import format_time
@@ -25,15 +26,20 @@ def when(start: float, end: float) -> str:
     return format_time(start) if start == end else f"{format_time(start)} to {format_time(end)}"
 
 
+def described(event: Event) -> str:
+    who = " to ".join(filter(None, [event.actor, event.recipient]))
+    return f"{event.label} ({who})" if who else event.label
+
+
 def mistakes_of(coded: Sequence[Recording], found: Sequence[Recording]) -> Iterator[Mistake]:
     held_out = {one.path: one for one in found}
     for truth in (one for one in coded if one.path in held_out):
         path = path_from(Path.cwd(), truth.path)
         for said, rival in mistakes_in(held_out[truth.path], truth):
             if said and rival:
-                other = f"{rival.label}, {when(rival.start, rival.end)}"
-                yield Mistake(path, when(said.start, said.end), said.label, other, rival.score)
+                other = f"{described(rival)}, {when(rival.start, rival.end)}"
+                yield Mistake(path, when(said.start, said.end), described(said), other, rival.score)
             elif said:
-                yield Mistake(path, when(said.start, said.end), said.label, "", None)
+                yield Mistake(path, when(said.start, said.end), described(said), "", None)
             elif rival:
-                yield Mistake(path, when(rival.start, rival.end), "", rival.label, rival.score)
+                yield Mistake(path, when(rival.start, rival.end), "", described(rival), rival.score)

@@ -13,9 +13,13 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dyadflow.core import __version__
+from dyadflow.core.recordings import Recording
 from dyadflow.io.artifacts.metrics import read_metrics
+from dyadflow.io.artifacts.people import notes_in
+from dyadflow.io.results import CONFIG, METRICS, PEOPLE_FILE
+from dyadflow.viz import figures
 from dyadflow.viz.report.clips import clip_sections
-from dyadflow.viz.report.people import people_sections
+from dyadflow.viz.report.people import moments_of, people_sections
 from dyadflow.viz.style import colour
 
 LIBRARIES = ("snakemake", "numpy", "scipy", "scikit-learn", "numba", "av", "h5py", "pandas")
@@ -24,22 +28,39 @@ SECTIONS = {"clip": clip_sections, "pair-frame": people_sections}
 
 
 def render_report(
-    folder: Path, predictions: pd.DataFrame | None, left_out: Sequence[Mapping[str, str]]
+    folder: Path,
+    predictions: pd.DataFrame | None,
+    left_out: Sequence[Mapping[str, str]],
+    notes: Sequence[str] = (),
 ) -> str:
     shown = {"metrics": None} if predictions is None else _evaluation(folder, predictions)
-    return _render("page.html", folder, left_out, shown)
+    return _render("page.html", folder, left_out, notes, shown)
 
 
-def render_recordings_report(folder: Path, left_out: Sequence[Mapping[str, str]]) -> str:
-    """Return the page of a run on recordings. `left_out` are the files that `scan` cannot read."""
+def render_recordings_report(
+    folder: Path,
+    left_out: Sequence[Mapping[str, str]],
+    notes: Sequence[str] = (),
+    compared: Sequence[tuple[Recording, Recording]] = (),
+) -> str:
+    """Return the page of a run on coded events. `left_out` are the files that `scan` cannot read.
+
+    With tracks, it shows the `notes` on the input, and some true and found events that are `compared`.
+    """
     from dyadflow.viz.report.recordings import recordings_sections  # only it needs matplotlib
 
-    shown = recordings_sections(folder) | {"plots": _sweep_plots(folder)}
-    return _render("recordings.html", folder, left_out, shown)
+    shown = recordings_sections(folder) | {"plots": _sweep_plots(folder), "scenes": []}
+    if (folder / PEOPLE_FILE).exists():
+        shown |= people_sections(moments_of(compared, folder), folder)
+    return _render("recordings.html", folder, left_out, notes, shown)
 
 
 def _render(
-    template: str, folder: Path, left_out: Sequence[Mapping[str, str]], shown: Mapping[str, Any]
+    template: str,
+    folder: Path,
+    left_out: Sequence[Mapping[str, str]],
+    notes: Sequence[str],
+    shown: Mapping[str, Any],
 ) -> str:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -58,16 +79,18 @@ def _render(
     return pages.get_template(template).render(
         name=folder.name,
         review_command=f"dyadflow review {quote(folder.as_posix())} --output reviewed.csv",
-        config=(folder / "config.yaml").read_text(encoding="utf-8"),
+        config=(folder / CONFIG).read_text(encoding="utf-8"),
         versions=versions,
         left_out=left_out,
+        assumed=[*notes_in(people), *notes] if (people := folder / PEOPLE_FILE).exists() else [],
+        figures=figures,
         **shown,
     )
 
 
 def _evaluation(folder: Path, predictions: pd.DataFrame) -> dict[str, Any]:
     hits = predictions["label"].astype(str) == predictions["predicted"].astype(str)
-    metrics = read_metrics(folder / "metrics.json")
+    metrics = read_metrics(folder / METRICS)
     return {
         "metrics": metrics,
         "folds": list(

@@ -1,6 +1,6 @@
 """Some frames from above: the people, their headings, and the relations that were predicted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,16 @@ import h5py
 import numpy as np
 import pandas as pd
 
+from dyadflow.core.matching import may_be_one
+from dyadflow.core.recordings import Recording
 from dyadflow.io.artifacts import hdf5
+from dyadflow.io.artifacts.pairs import PAIRS, read_rows
 from dyadflow.io.artifacts.people import PEOPLE, read_people
+from dyadflow.io.results import PAIRS_FILE, PEOPLE_FILE
+from dyadflow.method.pairs.bouts import bouts_of, widened
 
-MOST_SCENES = 6
+NOTHING = "(no event)"
+MOST_SCENES, MOST_EVENTS = 6, 50
 MOST_PEOPLE = 30
 LINKS_A_PERSON = 2  # to the nearest others; every pair would hide the people
 SIZE, RIM, ARROW = 300, 26, 19  # in the picture's units
@@ -52,7 +58,33 @@ class Scene:
 
 def people_sections(predictions: pd.DataFrame, folder: Path) -> dict[str, Any]:
     """Return what the page shows of an evaluation on pairs."""
-    return {"scenes": list(_scenes(predictions, folder)), "scene_size": SIZE}
+    scenes = list(_scenes(predictions, folder)) if len(predictions) else []
+    labels = sorted({*predictions["label"].unique(), *predictions["predicted"].unique()})
+    return {"scenes": scenes, "scene_size": SIZE, "scene_labels": labels}
+
+
+def moments_of(compared: Sequence[tuple[Recording, Recording]], folder: Path) -> pd.DataFrame:
+    """Return the middles of some true events, with what was found there, as if they were predictions."""
+    rows = []
+    with hdf5.opened(folder / PAIRS_FILE, PAIRS) as file:
+        nodes = hdf5.named_nodes(file)
+        for truth, found in (one for one in compared if one[0].name in nodes):
+            pairs = read_rows(node := nodes[truth.name])
+            some = truth.events[:: 1 + len(truth.events) // MOST_EVENTS]
+            some = tuple(x for x in some if {x.actor, x.recipient} <= {*pairs.names, ""})
+            for event, _ in bouts_of(some, pairs, node["distance"][()]):
+                if len(own := pairs.of(widened(event))):
+                    time = pairs.clock.seconds(frame := int(pairs.frame[own[len(own) // 2]]))
+                    there = (
+                        x for x in found.events if x.start <= time < x.end and may_be_one(x, event)
+                    )
+                    said = min((x.label for x in there), key=event.label.__ne__, default=NOTHING)
+                    rows.append(
+                        (truth.name, frame, event.actor, event.recipient, event.label, said)
+                    )
+    return pd.DataFrame(
+        rows, columns=["sequence", "frame", "person_a", "person_b", "label", "predicted"]
+    )
 
 
 def _scenes(predictions: pd.DataFrame, folder: Path) -> Iterator[Scene]:
@@ -65,7 +97,7 @@ def _scenes(predictions: pd.DataFrame, folder: Path) -> Iterator[Scene]:
     )
     shares = counts.div(counts.sum(axis=1), axis=0) ** 0.5
     novelty = pd.Series(1.0, counts.columns)
-    with hdf5.opened(folder / "people.h5", PEOPLE) as file:
+    with hdf5.opened(folder / PEOPLE_FILE, PEOPLE) as file:
         nodes = hdf5.named_nodes(file)
         for _ in range(min(MOST_SCENES, predictions["sequence"].nunique())):
             merit = (shares * novelty).sum(axis=1)

@@ -13,6 +13,7 @@ from dyadflow.core.spans import Span, intersection, outside, union
 from dyadflow.io.annotations.media import short_names
 from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.io.artifacts.metrics import read_metrics
+from dyadflow.io.results import CODED, CONFIG, HELD_OUT, METRICS
 from dyadflow.viz import figures
 from dyadflow.viz.agreement import Points, learning_figure, tradeoff_figure
 from dyadflow.viz.report.methods import methods, references
@@ -41,10 +42,10 @@ class Timeline(NamedTuple):
 
 
 def recordings_sections(folder: Path) -> dict[str, Any]:
-    config = yaml.safe_load((folder / "config.yaml").read_bytes())
-    taught = read_recordings(folder / "coded.csv", need_media=False)
+    config = yaml.safe_load((folder / CONFIG).read_bytes())
+    taught = read_recordings(folder / CODED, need_media=False)
     coded = [one for one in map(blind, taught) if one.watched_spans]
-    scores = folder / "metrics.json"
+    scores = folder / METRICS
     metrics = read_metrics(scores) if scores.exists() else None
     text = methods(config, coded or taught, metrics)
     if any(map(is_picked, taught)):
@@ -52,17 +53,16 @@ def recordings_sections(folder: Path) -> dict[str, Any]:
     shown = {"metrics": metrics, "methods": text, "references": references(text)}
     if not metrics:
         return shown
-    found = read_recordings(folder / "events.csv", need_media=False)
+    found = read_recordings(folder / HELD_OUT, need_media=False)
     tradeoff = {label: points for label, points in metrics["tradeoff"].items() if points}
     curve = [one for one in metrics["learning_curve"] if one["frame_average_precision"] is not None]
     return shown | {
-        "figures": figures,
         "steps": STEPS,
         "mistakes": list(mistakes_of(coded, found)),
         "timelines": list(_timelines(coded, found)),
         "tradeoff": as_png(tradeoff_figure(tradeoff)) if tradeoff else None,
         "learning": as_png(learning_figure(curve)) if len(curve) > 1 else None,
-        "advice": advice_on_coding(curve),
+        "advice": "" if config.get("people") else advice_on_coding(curve),
     }
 
 

@@ -1,0 +1,89 @@
+"""A view of the video on each pair that comes near, and whose each trajectory in it is.
+
+Nearness is judged in the picture, so the views do not depend on how people are placed on the ground.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+import numpy as np
+
+from dyadflow.core.arrays import Floats, Ints, Mask
+from dyadflow.core.chunks import BOXES_A_SECOND, OVERHANG, Segment, ViewedPair
+from dyadflow.core.excerpts import Box
+from dyadflow.core.people import People
+from dyadflow.core.sequences import Clock
+from dyadflow.method.detection.lanes import RATE
+from dyadflow.method.pairs.lanes import LONGEST_GAP
+
+AROUND = 2  # slices before and after a pair is near, in which it is viewed too
+MARGIN = LONGEST_GAP + (AROUND + 1) / RATE  # seconds of tracks that a segment's views depend on
+MOST_PARTNERS = 3  # the nearest of each person
+UPRIGHT, DEPTH = (
+    1.5,
+    3.0,
+)  # among boxes so much taller than wide, a step up the picture is a long one
+SHARE = 0.8  # of a view's height is taken up by the two
+
+
+def pair_views(
+    people: People, names: Sequence[str], clock: Clock, span: Segment, reach: float
+) -> Iterator[Segment]:
+    """Yield the views in the time and frame of `span`, by their starts. `reach` is in body sizes."""
+    start, end, frame = span.start, span.end, span.box
+    count = ceil((end - start) * RATE - 1e-6)
+    if not len(people) or count < 1:
+        return
+    who, boxes = _boxes_at(people, clock, start + (np.arange(-AROUND, count + AROUND) + 0.5) / RATE)
+    near, views = np.array([_near(one, reach) for one in boxes]), []
+    for a, b in zip(*np.nonzero(np.triu(near.any(axis=0))), strict=True):
+        slices = np.flatnonzero(near[:, a, b]) - AROUND
+        first, stop = max(slices[0] - AROUND, 0), min(slices[-1] + AROUND + 1, count)
+        both = boxes[first + AROUND : stop + AROUND, [a, b]].reshape(-1, 4)
+        if len(both := both[np.isfinite(both[:, 0])]) and (view := _view_on(both, frame)):
+            views.append((start + first / RATE, min(start + stop / RATE, end), view, a, b))
+    for begin, stop, view, a, b in sorted(views):
+        times = np.arange(begin - OVERHANG, stop + OVERHANG, 1 / BOXES_A_SECOND)
+        inside = (_boxes_at(people, clock, times)[1] - [view.x, view.y, 0, 0]) / view.height
+        ends = inside[..., :2] + inside[..., 2:]
+        shows = ((ends > 0) & (inside[..., :2] < [view.width / view.height, 1])).all(axis=2)
+        others = [one for one in np.flatnonzero(shows.any(axis=0)) if one not in (a, b)]
+        shown = inside[:, [a, b, *others]].astype(np.float32)
+        yield Segment(begin, stop, view, ViewedPair((names[who[a]], names[who[b]]), shown))
+
+
+def _boxes_at(people: People, clock: Clock, times: Floats) -> tuple[Ints, Floats]:
+    """Return who is there, and (times, people, 4): each one's nearest box in time, or NaN."""
+    assert people.box is not None
+    who, firsts, counts = np.unique(people.person, return_index=True, return_counts=True)
+    seconds, boxes = clock.seconds(people.frame + 0.5), np.empty((len(times), len(who), 4))
+    for column, (first, count) in enumerate(zip(firsts, counts, strict=True)):
+        own = seconds[first : first + count]
+        nearest = np.searchsorted((own[1:] + own[:-1]) / 2, times)
+        is_seen = abs(own[nearest] - times) <= max(LONGEST_GAP / 2, 1 / clock.fps)
+        boxes[:, column] = np.where(is_seen[:, None], people.box[first + nearest], np.nan)
+    return who, boxes
+
+
+def _near(boxes: Floats, reach: float) -> Mask:
+    """Return (people, people) of one moment's boxes."""
+    x, y, width, height = boxes.T
+    size, is_upright = np.maximum(width, height), height > UPRIGHT * width
+    across, down = (feet - feet[:, None] for feet in (x + width / 2, y + height))
+    down = down * np.where(is_upright & is_upright[:, None], DEPTH, 1)
+    apart = np.nan_to_num(np.hypot(across, down) / np.maximum(size, size[:, None]), nan=np.inf)
+    np.fill_diagonal(apart, np.inf)
+    furthest = np.sort(apart, axis=1)[:, :MOST_PARTNERS].max(axis=1, keepdims=True)
+    is_near = apart <= np.minimum(furthest, reach)
+    return np.asarray(is_near | is_near.T)
+
+
+def _view_on(boxes: Floats, frame: Box) -> Box | None:
+    low, high = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
+    margin = (high - low)[1] * (1 / SHARE - 1) / 2
+    size = np.maximum(high - low + 2 * margin, 0.5 * (high - low).max())
+    size = np.minimum(size.round(), frame[2:])
+    corner = ((low + high - size) / 2).round().clip(0, frame[2:] - size)
+    view = Box(*np.append(corner, size).astype(int).tolist())
+    is_shown = (high > 0).all() and (low < frame[2:]).all()
+    return view if is_shown and min(view[2:]) >= 8 else None
