@@ -161,6 +161,20 @@ def test_a_sleap_project_and_its_exports_are_one_sequence(place, tmp_path):
     assert "not read as tracks: best_model.h5" in found.notes
 
 
+def test_a_table_is_no_version_of_an_hdf5_file_that_has_its_name(place, tmp_path):
+    bodies.write_long(tmp_path, mice(), MOUSE)
+    h5py.File(tmp_path / "trial.h5", "w").close()
+    assert len(place(tmp_path).people) == 240
+
+
+def test_a_column_that_was_added_to_deeplabcuts_is_named(place, tmp_path):
+    table = bodies.deeplabcut_table(mice(), MOUSE)
+    table["remark", "", "", ""] = "checked"
+    table.to_csv(tmp_path / "trial.csv")
+    found = place(tmp_path / "trial.csv")
+    assert (len(found.people), "are not used: column 53" in found.notes) == (240, True)
+
+
 def test_a_users_instance_replaces_the_prediction_and_each_video_is_a_sequence(place, tmp_path):
     labels = bodies.sleap_labels(mice(), MOUSE)
     skeleton, track = labels.skeleton, labels.tracks[0]
@@ -208,6 +222,7 @@ POINTS = "frame,id,keypoint,x,y,score\n0,1,nose,10,10,1\n0,1,tail,20,20,1\n"
         ({"a.csv": "frame,person,x,y,w,h\n0,-1,1,1,9,9\n0,-1,5,5,9,9"}, "without ids"),
         ({"a.txt": TRUTH + "3,1,wide,1,9,9,1,1,1"}, "row 4: the x 'wide' is not a number"),
         ({"a.txt": TRUTH + "3,1,1,1,9,9,1,1,1,5,5"}, "more cells than its first"),
+        ({"a.txt": "3,1,n/a,1,9,9,1,1,1\n" + TRUTH}, "row 1: the x is not a number"),
         ({"a.txt": IGNORED}, "no row that can be used: 1 flagged"),
         ({"a.txt": TRUTH, "seqinfo.ini": "frameRate=3"}, "seqinfo.ini cannot be read"),
         ({"a.txt": TRUTH, "b/a_gt.txt": TRUTH}, "both hold tracks of sequence a"),

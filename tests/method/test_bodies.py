@@ -88,6 +88,9 @@ def test_a_back_without_a_face_still_faces_away(place, tmp_path):
     points[:, :, :3, 2] = 0
     people = place(write_long(tmp_path, points, HUMAN), image_width=WIDTH).people
     assert errors(people, where, gaze)[1].max() < 15
+    aside = humans(where, gaze * np.exp(1.1j))[:, :, 5:]
+    people = place(write_long(tmp_path, aside, list(HUMAN)[5:]), image_width=WIDTH).people
+    assert np.isnan(people.facing).all()  # it could as well be to the other side
 
 
 @pytest.mark.parametrize("hidden", [LEGS, [11, 12, *LEGS]], ids=["legs", "hips too"])

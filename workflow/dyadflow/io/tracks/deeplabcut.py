@@ -11,6 +11,7 @@ from dyadflow.core.people import Detections
 from dyadflow.core.sequences import Stated
 from dyadflow.errors import DyadflowError
 from dyadflow.io.tables.names import column_name, identifier
+from dyadflow.io.tables.rows import unused_columns
 from dyadflow.io.tracks.headless import read_numbers
 from dyadflow.io.tracks.heads import Head
 from dyadflow.io.tracks.keypoints import keypoint_rows
@@ -38,14 +39,13 @@ def read_deeplabcut_csv(path: Path, head: Head, notes: list[str]) -> Iterator[De
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise DyadflowError(f"{path} has more than one column for {twice}.")
+    used = {name: one for name, one in zip(names, columns, strict=True) if one[2] in AXES}
+    notes += unused_columns(path, [name for name in names if name not in used])
     blocks = (
-        (
-            table.frames(),
-            np.column_stack([table.numbers(one, may_be_unknown=True) for one in names]),
-        )
+        (table.frames(), np.column_stack([table.numbers(one, may_be_unknown=True) for one in used]))
         for table in read_numbers(path, head, ["frame", *names])
     )
-    return _bodies(path, columns, blocks, notes)
+    return _bodies(path, list(used.values()), blocks, notes)
 
 
 def is_deeplabcut(frame: StoredFrame) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dyadflow.errors import DyadflowError
 from dyadflow.io.tables.rows import TABLE_SUFFIXES, is_workbook
 from dyadflow.io.tracks.heads import head_of
-from dyadflow.io.tracks.layout import no_identities
+from dyadflow.io.tracks.layout import SLEAP_SCORE, no_identities
 from dyadflow.io.tracks.naming import sequence_folder, sequence_of, version_of
 
 COLLECTIVE_ACTIVITY = re.compile(r"anno(\d+)\.mat", re.IGNORECASE)
@@ -59,8 +59,9 @@ def survey(source: Path) -> Survey:
         raise no_identities(detections[0], "its ids are -1")
     if not found:
         raise no_tracks(source)
-    best = {version_of(path)[0]: path for path in sorted(found, key=lambda one: version_of(one)[1])}
-    tracks = set(best.values())
+    ranked = sorted(filter(_has_versions, found), key=lambda path: version_of(path)[1])
+    best = {version_of(path)[0]: path for path in ranked}
+    tracks = {*found} - {*ranked} | {*best.values()}
     beside = {find(path) for path in tracks for find in (sequence_info, class_names)}
     return Survey(sorted(tracks), sorted({*found} - tracks), sorted({*files} - {*found} - beside))
 
@@ -115,3 +116,10 @@ def _is_detections(path: Path) -> bool:
     if not (_may_be_mot(path) and DETECTIONS.fullmatch(path.stem) and (head := head_of(path))):
         return False
     return head.kind == "mot" and all(row[1].startswith("-") for row in head.rows if row[1:])
+
+
+def _has_versions(path: Path) -> bool:
+    """Tell whether a file may be one of those that DeepLabCut or SLEAP write side by side."""
+    if path.suffix.lower() == ".csv" and (head := head_of(path)):
+        return head.kind == "deeplabcut" or SLEAP_SCORE in head.rows[0]
+    return path.suffix.lower() in (".h5", ".hdf5")

@@ -12,6 +12,7 @@ SPACES = r"\s+"
 WHOLE = re.compile(r"-?\d+([.,]0*)?|-?\d\.\d+e\+\d+")
 NUMBER = re.compile(r"[-\u2212]?\d*[.,]?\d+(e[-+]?\d+)?|nan", re.IGNORECASE)
 MOT_COLUMNS = range(6, 12)
+LEAST_NUMBERS = 4  # of the first six cells, so that a faulty first row is named like any other
 DEEPLABCUT_ROWS = ("scorer", "individuals", "bodyparts", "coords")
 
 
@@ -54,11 +55,9 @@ def _mot(grid: list[list[str]], delimiter: str) -> Head | None:
         cells = list(filter(None, row))
         if len(cells) < MOT_COLUMNS.start or cells[0][0] == "#" or "bb_left" in cells[2].lower():
             continue
-        if not all(map(NUMBER.fullmatch, cells[:6])):
-            if len(cells) in MOT_COLUMNS and delimiter != SPACES:
-                return None  # the header of some other table
-            continue
-        if len(cells) in MOT_COLUMNS and all(map(WHOLE.fullmatch, cells[:2])):
+        is_numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells[:6]) >= LEAST_NUMBERS
+        if is_numbers and len(cells) in MOT_COLUMNS and all(map(WHOLE.fullmatch, cells[:2])):
             return Head("mot", [one for one in grid[index:] if any(one)], delimiter, index)
-        return None
+        if is_numbers or delimiter != SPACES:
+            return None  # some other table
     return None

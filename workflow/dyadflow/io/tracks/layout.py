@@ -40,6 +40,7 @@ HEADINGS = {
     **{name: (name,) for name in ("heading", "facing", *FORMS["poses"])},
 }
 X_OF_A_PART = (re.compile(r"(?P<part>.+)[._]x"), re.compile(r"x_?(?P<part>.+)"))
+SLEAP_SCORE = "instance.score"
 NO_PARTS = ("box", "bbox", "min", "max")
 
 
@@ -74,6 +75,8 @@ def layout_of(path: Path, header: Sequence[str]) -> Layout:
     found, parts = _columns(names), _parts(names)
     if "person" not in found:
         raise no_identities(path, "it has no column named person, track_id or id")
+    if {"heading", "pose_0"} & set(found):  # on the ground, a `w` or an `h` is not a box's
+        found = {name: one for name, one in found.items() if one not in ("w", "h")}
     is_plain = {"x", "y"} <= set(found)
     has_facing = is_plain and bool({"heading", "pose_0", "facing"} & set(found))
     form: Form = "keypoints"

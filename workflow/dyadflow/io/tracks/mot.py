@@ -62,7 +62,7 @@ def _not_people(table: Checked, head: Head) -> dict[str, Mask]:
     flag, kind = (table.numbers(column, may_be_unknown=True) for column in COLUMNS[-2:])
     is_flag = np.isin(flag, (0, 1)).all()
     cells = len(list(filter(None, head.rows[0])))
-    has_classes = is_flag and cells == TRUTH_COLUMNS and ((kind >= 1) & (kind % 1 == 0)).all()
+    has_classes = is_flag and cells <= TRUTH_COLUMNS and ((kind >= 1) & (kind % 1 == 0)).all()
     found = {}
     if has_classes or TRUTH.search(table.path.stem) or (is_flag and flag.any()):
         found["flagged to be ignored"] = flag == 0

@@ -47,8 +47,6 @@ def version_of(path: Path) -> tuple[Path, tuple[bool, ...]]:
     refined = REFINED.search(path.stem)
     assert refined  # all of it is optional
     is_scored = any(scorer.search(path.stem) for scorer in SCORERS)
-    stem = path.stem[: refined.start()] if is_scored or refined["filtered"] else path.stem
-    is_text = path.suffix.lower() not in (".h5", ".hdf5")
-    rank = bool(refined["filtered"]), bool(refined["stitched"]), not is_text
-    is_export = path.suffix.lower() in (".h5", ".hdf5", ".csv")
-    return path.with_name(stem or path.name) if is_export else path, rank
+    stem = path.stem[: refined.start()] if is_scored else path.stem
+    rank = bool(refined["filtered"]), bool(refined["stitched"]), path.suffix.lower() != ".csv"
+    return path.with_name(f"{stem}.h5"), rank

@@ -18,11 +18,10 @@ from dyadflow.io.tables.rows import unused_columns
 from dyadflow.io.tracks.checking import Checked
 from dyadflow.io.tracks.heads import Head
 from dyadflow.io.tracks.keypoints import keypoint_rows
-from dyadflow.io.tracks.layout import FORMS, Layout, layout_of, no_identities
+from dyadflow.io.tracks.layout import FORMS, SLEAP_SCORE, Layout, layout_of, no_identities
 from dyadflow.io.tracks.naming import VIDEO_SUFFIX, sequence_of, video_name
 
 NO_ID = ("", "-1", "None", "nan", "NaN")
-SLEAP_SCORE = "instance.score"
 
 
 def read_table_of_people(path: Path, head: Head, notes: list[str]) -> Iterator[Detections]:

@@ -80,7 +80,7 @@ class AtEyeLevel:
         self.is_guessed = self._above.is_guessed and not np.isfinite(sizes).any()
         self.size = float(np.nan_to_num(median(sizes), nan=self._above.size))
         self._sizes = np.nan_to_num(by_person(sizes, sample.person, count), nan=self.size)
-        self.statures = np.ones(count)
+        self.statures: Floats = np.ones(count)
         """What each person's size is to be multiplied by, to be that of an average person there."""
         self._legs: Floats = np.zeros(count)
         points = points_of(sample)
@@ -103,8 +103,8 @@ class AtEyeLevel:
         points = points_of(people)
         feet, gaze = self._figure.from_the_side(points, size)
         drop = np.where(np.isnan(feet), np.nan, self._figure.soles(points, size) - feet.imag) / size
-        drop = steadied(filled(drop, people, self._legs[people.person]), people, REACH)
-        return Bodies(feet + 1j * drop * size, gaze, size)
+        steady = steadied(filled(drop, people, self._legs[people.person]), people, REACH)
+        return Bodies(feet + 1j * steady * size, gaze, size)
 
     def _heights(self, people: People) -> Floats:
         if self._is_person:

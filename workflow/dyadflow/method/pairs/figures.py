@@ -27,7 +27,8 @@ HEAD, TRUNK = ("nose", "eye", "ear", "head"), ("neck", "shoulder", "hip")
 # Parts that turn as one, and their weight. The last says little, since people lean.
 RIGID = ((HEAD, 1), (("shoulder",), 1), (("hip",), 1), ((*HEAD, "neck", "shoulder"), 0.15))
 LIMBS = (("hip", "knee", 0.24), ("knee", "ankle", 0.24), ("shoulder", "elbow", 0.17))
-PRIOR, LEAST_EVIDENCE = 2e-5, 0.25
+PRIOR = 2e-5
+LEAST_EVIDENCE, LEAST_WITHOUT_A_FACE = 0.25, 0.7  # shoulders alone cannot tell left from right
 
 
 class Figure:
@@ -90,7 +91,8 @@ class Figure:
             normal += weight * design.swapaxes(1, 2) @ design
             target += weight * np.einsum("rpk,rp->rk", design, seen.real)
         turn = np.linalg.solve(normal, target[..., None])[..., 0] @ [1, 1j]
-        gaze = np.where(abs(turn) > LEAST_EVIDENCE, np.sign(turn), np.nan)
+        least = np.where(normal[:, 0, 0] > 2 * PRIOR, LEAST_EVIDENCE, LEAST_WITHOUT_A_FACE)
+        gaze = np.where(abs(turn) > least, np.sign(turn), np.nan)
         offsets = (self._plan * np.nan_to_num(gaze)[:, None]).real + 1j * self._heights
         return self._middle(points - size[:, None] * offsets, points), gaze
 
