@@ -24,8 +24,8 @@ rule metrics:
         pairs=inputs.of_all_people("pair_features"),
         models=inputs.of_each_fold("model"),
     output:
-        metrics=cached("metrics"),
         **plan.held_out_of("metrics"),
+        metrics=cached("metrics"),
     log:
         cached("metrics", ".log"),
     run:

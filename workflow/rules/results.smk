@@ -1,6 +1,6 @@
 # One job compares the points of a sweep, and one fills results/<name>/.
 
-from dyadflow.io.results import CONFIG, METRICS, REPORT, SCANNED
+from dyadflow.io.results import ASSUMED, CONFIG, METRICS, REPORT, SCANNED
 from dyadflow.pipeline.publication import SWEEP_FILES, artifacts_of
 from dyadflow.pipeline.upkeep import PUBLISHED
 
@@ -8,6 +8,7 @@ ARTIFACTS = artifacts_of(plan.config.branch, plan.configs)
 READABLE = [CONFIG, REPORT]
 READABLE += [METRICS, *(x.name for x in plan.held_out)] if plan.config.protocol != "none" else []
 READABLE += SWEEP_FILES if plan.config.sweep else []
+READABLE += [ASSUMED] if plan.config.people else []
 READABLE += [SCANNED] if plan.config.scan else []
 
 
@@ -17,11 +18,11 @@ rule sweep:
         inputs.awaited("sweep"),
         ancient(lambda _: plan.publication.sweep_inputs()),
     output:
+        **plan.held_out_of("sweep"),
         table=cached("sweep", ".csv"),
         points_plot=cached("sweep", ".png"),
         parameters_plot=cached("sweep", ".parameters.png"),
         metrics=cached("sweep"),
-        **plan.held_out_of("sweep"),
     log:
         cached("sweep", ".log"),
     localrule: True

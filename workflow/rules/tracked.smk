@@ -1,6 +1,11 @@
 # Coded recordings with tracks, in views on each pair that comes near.
 
-from dyadflow.config.parameters import FlowParameters, FramingParameters, PeopleParameters, VideoParameters
+from dyadflow.config.parameters import (
+    FlowParameters,
+    FramingParameters,
+    PeopleParameters,
+    VideoParameters,
+)
 
 
 rule flow:
@@ -13,7 +18,12 @@ rule flow:
         cached("flow", ".log"),
     run:
         with Job(plan, rule, wildcards, input, output, log) as job:
-            job.run(chunk=job.chunk, tracks=job.sequence_of(job.chunk.footage.path), parameters=job.parameters(FlowParameters), framing=job.parameters(FramingParameters))
+            job.run(
+                chunk=job.chunk,
+                tracks=job.sequence_of(job.chunk.footage.path),
+                parameters=job.parameters(FlowParameters),
+                framing=job.parameters(FramingParameters),
+            )
 
 
 rule model:
@@ -29,7 +39,11 @@ rule model:
         cached("model", ".log"),
     run:
         with Job(plan, rule, wildcards, input, output, log) as job:
-            job.run(blocks=job.fold.train, of_video=job.parameters(VideoParameters), of_people=job.parameters(PeopleParameters))
+            job.run(
+                blocks=job.fold.train,
+                of_video=job.parameters(VideoParameters),
+                of_people=job.parameters(PeopleParameters),
+            )
 
 
 rule metrics:

@@ -23,7 +23,8 @@ def on_their_clocks(
     """Take pair labels, and cut each to the time from when both are there until one has gone."""
     recordings, faults = [], []
     for name, of_sequence in groupby(labelled, attrgetter("name")):
-        if not (events := [e for one in (own := list(of_sequence)) for e in one.events]):
+        own = list(of_sequence)
+        if not (events := [event for one in own for event in one.events]):
             continue
         if (tracked := sequences.get(name)) is None:
             faults.append(f"{events[0].origin}: there is no sequence {name!r}")

@@ -72,14 +72,14 @@ def no_tracks(video: Path, sequences: Iterable[Tracked]) -> DyadflowError:
 
 
 def clock_of(
-    tracked: Tracked, video: Path, given: float | None, usual: float = USUAL_FPS, coded: float = 0
+    tracked: Tracked, video: Path, given: float | None, usual: float = USUAL_FPS
 ) -> tuple[Clock, bool]:
     """Return its clock, and whether the rate is only assumed.
 
-    The rate is the one `given`, or else that of its file, of its video, or the one it was `coded` at.
+    The rate is the one `given`, or else that of its file or of its video.
     """
     is_video = video.suffix.lower() in VIDEO_SUFFIXES
-    fps = given or tracked.stated.fps or (is_video and video_rate(video)) or coded
+    fps = given or tracked.stated.fps or (is_video and video_rate(video))
     return tracked.clock(fps or usual), not fps
 
 

@@ -133,7 +133,7 @@ def recording_of(
 ) -> Recording:
     """Return the recording with the events that were found, and the time that was watched.
 
-    `reached` is the time of the last frame that the scan saw, and `declared` the stated length or 0.
+    `reached` is the time of the last frame that the scan saw. `declared` is the stated length.
     """
     (path, excerpt), scan = video, _with_closed_gaps(video, scan, declared)
     end = max([reached, *(one.end for one in scan.events), *(gap.end for gap in scan.gaps)])

@@ -98,7 +98,7 @@ def placed(
                 notes += [note for note in read_notes(file) if note not in notes]
                 found += [(path, _tracked(*one)) for one in hdf5.named_nodes(file).items()]
         filmed = {id(one): v for v, one in sequences_of(videos, (x for _, x in found)).items()}
-        sequences, assumed = [], {}
+        sequences, assumed = [], dict[str, Clock]()
         for path, tracked in found:
             if video := filmed.get(id(tracked)) if videos else tracked.path:
                 clock, is_assumed = clock_of(tracked, video, fps, parameters.fps or USUAL_FPS)

@@ -131,7 +131,7 @@ class TrackedModel(Scanner):
         rules: EventRules,
         on_progress: Callable[[float], object] = lambda seconds: None,
     ) -> Scan:
-        """Find the events in a sequence and its views. `watched` is called once those have ended."""
+        """Find the events in a sequence and its views. `watched` is called after those."""
         gaps: list[Gap] = []
         seen = self.seen(fast_enough(views, self.motion.least_fps if self.motion else 0, gaps))
         detector, (reached, damage) = self.pairs.detector, watched()

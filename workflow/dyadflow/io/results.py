@@ -3,4 +3,4 @@
 CONFIG, METRICS, REPORT = "config.yaml", "metrics.json", "report.html"
 CODED, HELD_OUT, PREDICTED = "coded.csv", "events.csv", "predictions.csv"
 SCANNED, SCANNED_TOTALS = "scanned.csv", "scanned.totals.csv"
-PEOPLE_FILE, PAIRS_FILE = "people.h5", "pairs.h5"
+PEOPLE_FILE, PAIRS_FILE, ASSUMED = "people.h5", "pairs.h5", "assumed.txt"

@@ -142,7 +142,7 @@ def _look_like_bouts(labelled: Sequence[Recording], config: Config) -> bool:
     labels = sorted(set().union(*(one.labels for one in labelled)))
     frames = (event.frames(one.fps or USUAL_FPS) for one in labelled for event in one.events)
     return (
-        any(-LAST_FRAME < one.start or one.stop <= LAST_FRAME for one in frames)
+        any(one.start > -LAST_FRAME or one.stop <= LAST_FRAME for one in frames)
         and not (config.model.background or background_among(labels))
         and len({one.name for one in labelled}) == len(labelled)
     )

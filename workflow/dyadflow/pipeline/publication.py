@@ -21,10 +21,10 @@ from dyadflow.io.artifacts.metrics import read_metrics
 from dyadflow.io.artifacts.scans import read_found
 from dyadflow.io.atomic import write_text
 from dyadflow.io.results import (
+    ASSUMED,
     CODED,
     HELD_OUT,
     METRICS,
-    PEOPLE_FILE,
     PREDICTED,
     SCANNED,
     SCANNED_TOTALS,
@@ -181,7 +181,7 @@ class Publication:
             "links": links,
             "outdated": [
                 *chain(*map(artifacts_of, STAGES)),
-                *(METRICS, HELD_OUT, PREDICTED),
+                *(METRICS, HELD_OUT, PREDICTED, ASSUMED),
                 *SWEEP_FILES,
                 SCANNED,
                 *(file.name for file in totals_files(Path(SCANNED_TOTALS))),
@@ -201,18 +201,17 @@ class Publication:
     def notes(self) -> list[str]:
         """Return what was passed over, in reading the input and in the scans."""
         partial = [
-            f"{one.path if self.experiment.scans.are_tracks else own[0].path}: {sum(b - a for a, b in lost):.0f} s from {format_time(lost[0][0])}"
+            f"{one.path if self.experiment.scans.are_tracks else own[0].path}: "
+            f"{sum(b - a for a, b in lost):.0f} s from {format_time(lost[0][0])}"
             for file, own in self.experiment.scanned.items()
             if Path(file).exists()
             for one in read_found(Path(file))[0]
             if (lost := outside(one.watched_spans, 0, one.duration or one.last_moment))
         ]
         heading = "Some time was damaged, or had too few frames or no tracks, and was not scanned:"
-        notes = list(self.experiment.source.notes)
-        if self.config.people:
-            from dyadflow.io.artifacts.people import notes_in  # it needs h5py
-
-            notes = notes_in(self.folder / PEOPLE_FILE) + notes
+        notes = self.experiment.source.notes
+        if self.config.people:  # some come from the job that placed them
+            notes = (self.folder / ASSUMED).read_text(encoding="utf-8").splitlines()
         return notes + ([listed(heading, partial, most=5)] if partial else [])
 
     def seal(self) -> None:

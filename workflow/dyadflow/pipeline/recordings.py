@@ -181,7 +181,7 @@ def blocks_of(
     tested = [one.key for one in coded if blind(one).watched_spans]
     for one in coded:
         footage = Footage(one.path, Excerpt(fps=one.fps))
-        chunks = chunks_of(footage, one.name)
+        chunks, pairs = chunks_of(footage, one.name), pairs_key and (pairs_key, one.name)
         spans = in_blocks(blind(one), count) if tested == [one.key] else [(0.0, inf)]
         for number, (start, end) in enumerate(spans, start=1):
             watched = (part := part_of(as_trained(one), start, end)).watched_spans
@@ -198,6 +198,6 @@ def blocks_of(
                     if within(watched, chunk.start - NEAR, chunk.end + NEAR)
                 },
                 name=name,
-                key=f"{one.key} {key_of(one.fps, start, end, watched, pairs_key and (pairs_key, one.name))}",
+                key=f"{one.key} {key_of(one.fps, start, end, watched, pairs)}",
                 group=name if len(spans) > 1 else one.group or name,
             )

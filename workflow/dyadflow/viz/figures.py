@@ -48,7 +48,7 @@ def applicable(table: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str
 
 
 def headlines(metrics: Mapping[str, Any]) -> list[str]:
-    """Return the figures that a run gives first. Some labels may have no direction, so that is not one."""
+    """Return the figures that a run gives first. The direction suits only some labels."""
     return [
         *HEADLINES[:2],
         *["pair_kappa"] * (metrics.get("pair_kappa") is not None),

@@ -17,7 +17,13 @@ from dyadflow.io.artifacts.dictionary import DICTIONARY, arrays_of, read_diction
 from dyadflow.io.artifacts.embeddings import NETWORK
 from dyadflow.io.artifacts.flow import FLOW
 from dyadflow.io.artifacts.metrics import read_metrics
-from dyadflow.io.artifacts.model import StoredRecordingModel, read_model, read_model_versions
+from dyadflow.io.artifacts.model import (
+    StoredPairModel,
+    StoredRecordingModel,
+    StoredTrackedModel,
+    read_model,
+    read_model_versions,
+)
 from dyadflow.io.artifacts.pairs import PAIRS
 from dyadflow.io.artifacts.people import PEOPLE
 from dyadflow.io.artifacts.predictions import PREDICTIONS
@@ -124,14 +130,23 @@ def _model(path: Path) -> Artifact:
     header = dict(zip(HEADER, read_model_versions(path), strict=False)) | {"input": model.input}
     if isinstance(model, StoredRecordingModel):
         return _detector(model, header)
-    classifier = model.classifier
+    own = model.pairs if isinstance(model, StoredTrackedModel) else model
+    classifier, labels, classes = own.classifier, own.classifier.labels, own.classifier.labels
+    if isinstance(own, StoredPairModel):
+        labels = own.detector.labels
+        classes = [_state(one, labels) for one in own.detector.members.tolist()]
+        if own.labelling != "frames":
+            header["inner_event_f1"] = f"{own.detector.inner_event_f1:.2f}, within its training set"
     facts = header | {
         "classifier": classifier.kind,
-        "labels": ", ".join(classifier.labels),
+        "labels": ", ".join(labels),
         "features": ", ".join(f"{name} ({classifier.blocks[name]:,})" for name in classifier.used),
         "inner_accuracy": f"{classifier.inner_accuracy:.1%}, balanced, within its training set",
     }
-    if probe := getattr(model, "probe", None):
+    if isinstance(model, StoredTrackedModel):
+        shares = zip(labels, model.pairs.detector.video_shares[:, 0].tolist(), strict=True)
+        facts["share_of_video"] = ", ".join(f"{label} {share:.0%}" for label, share in shares)
+    elif probe := getattr(model, "probe", None):
         facts["network_weight"] = _weight(probe.weight)
         facts["network_alone"] = f"{probe.classifier.inner_accuracy:.1%}, measured in the same way"
     arrays = {
@@ -140,7 +155,17 @@ def _model(path: Path) -> Artifact:
         if isinstance(array, np.ndarray)
     }
     arrays |= _of_channels(getattr(model, "dictionary", {}))
-    return Artifact("model", facts, arrays, model.parameters.as_config(), labels=classifier.labels)
+    return Artifact("model", facts, arrays, model.parameters.as_config(), labels=classes)
+
+
+def _state(shares: list[list[float]], labels: list[str]) -> str:
+    """Name a class of a model of pairs, by the labels that it stands for."""
+    named = (
+        label + ("" if there == back else " by the first" if there else " by the second")
+        for label, (there, back) in zip(labels, shares, strict=True)
+        if there or back
+    )
+    return ", ".join(named) or "(nothing)"
 
 
 def _detector(model: StoredRecordingModel, header: dict[str, Any]) -> Artifact:

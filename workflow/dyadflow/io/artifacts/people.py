@@ -66,11 +66,6 @@ def read_notes(file: h5py.File) -> list[str]:
     return list(json.loads(file.attrs.get("notes", "[]")))
 
 
-def notes_in(path: Path) -> list[str]:
-    with hdf5.opened(path, PEOPLE) as file:
-        return read_notes(file)
-
-
 def read_stated(node: h5py.Group) -> Stated:
     stated = Stated(**json.loads(node.attrs.get("stated", "{}")))
     return stated._replace(file=Path(stated.file))

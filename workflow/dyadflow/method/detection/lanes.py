@@ -62,7 +62,8 @@ class SliceEncoder(Encoder):
         person, people = np.zeros(len(view), int), 2 if segment.pair else 1
         if segment.pair:
             person = owners_of(view.centre[:, :2] / view.frame_height, seconds, segment.pair)
-            view, seconds, person = (x[person != NOBODY] for x in (view, seconds, person))
+            is_theirs = person != NOBODY
+            view, seconds, person = view[is_theirs], seconds[is_theirs], person[is_theirs]
         slices = np.floor(seconds * RATE + 1e-6).astype(int)
         inside = (slices >= 0) & (slices < count)
         owners = (slices * people + person)[inside]

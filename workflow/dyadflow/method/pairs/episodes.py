@@ -45,7 +45,8 @@ class Episodes:
         has_rivals = self.exclusive and len(self.labels) > 1
         if has_rivals:
             second, best = np.sort(lead, axis=1)[:, -2:].T[..., None]
-            lead -= np.where(lead == best, second, best).clip(-np.inf if self.complete else 0)
+            rival = np.where(lead == best, second, best)
+            lead -= np.maximum(rival, -np.inf if self.complete else 0)
         found = [
             event
             for n in np.flatnonzero(lead.max(axis=0) > 0)

@@ -1,6 +1,6 @@
 """A view of the video on each pair that comes near, and whose each trajectory in it is.
 
-Nearness is judged in the picture, so the views do not depend on how people are placed on the ground.
+Nearness is judged in the picture, so the views do not depend on how people are placed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,14 +22,14 @@ MOST_PARTNERS = 3  # the nearest of each person
 UPRIGHT, DEPTH = (
     1.5,
     3.0,
-)  # among boxes so much taller than wide, a step up the picture is a long one
+)  # among boxes this tall, a step up the picture counts this much more
 SHARE = 0.8  # of a view's height is taken up by the two
 
 
 def pair_views(
     people: People, names: Sequence[str], clock: Clock, span: Segment, reach: float
 ) -> Iterator[Segment]:
-    """Yield the views in the time and frame of `span`, by their starts. `reach` is in body sizes."""
+    """Yield the views in the time and frame of `span`, by start. `reach` is in body sizes."""
     start, end, frame = span.start, span.end, span.box
     count = ceil((end - start) * RATE - 1e-6)
     if not len(people) or count < 1:

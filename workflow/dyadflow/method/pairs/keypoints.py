@@ -101,7 +101,7 @@ def filled(people: People, points: Vectors, fps: float) -> Vectors:
     is_short = (people.person[last] == people.person[following]) & (length <= LONGEST_GAP * fps)
     bridged = start + share * (end - start)
     middle = people.box @ np.array([1, 1j, 0.5, 0.5j])
-    return np.where(is_short & np.isfinite(bridged), bridged, middle[:, None])
+    return np.asarray(np.where(is_short & np.isfinite(bridged), bridged, middle[:, None]))
 
 
 @kernel

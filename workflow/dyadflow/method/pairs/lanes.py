@@ -66,7 +66,7 @@ class LaneBuilder:
 
     def _summed(self, steps: _Steps) -> _Steps:
         order = np.lexsort((steps.first, steps.pair))
-        pair, first, last, rows, sums = (values[order] for values in steps)
+        pair, first, last, rows, sums = _Steps._make(values[order] for values in steps)
         heads = np.flatnonzero(np.append(1, np.diff(pair) | np.diff(first // self._frames)))
-        rows, sums = (np.add.reduceat(x, heads) for x in (rows, sums))
+        rows, sums = np.add.reduceat(rows, heads), np.add.reduceat(sums, heads)
         return _Steps(pair[heads], first[heads], np.maximum.reduceat(last, heads), rows, sums)

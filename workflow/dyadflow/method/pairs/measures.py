@@ -20,7 +20,7 @@ def within_seconds(people: People, seconds: float, fps: float) -> tuple[Ints, In
 
 
 def change_a_second(people: People, values: NDArray[Any], span: float, fps: float) -> NDArray[Any]:
-    """Return how quickly each row's values change, from `span` seconds before it to so long after."""
+    """Return how quickly the values change, within `span` seconds either side of each row."""
     first, last = within_seconds(people, span, fps)
     seconds = np.maximum(people.frame[last] - people.frame[first], 1) / fps
     return np.asarray(((values[last] - values[first]).T / seconds).T)
@@ -33,7 +33,7 @@ def mean_between(values: NDArray[Any], first: Ints, last: Ints) -> NDArray[Any]:
 
 
 def either(name: str, a: Floats, b: Floats) -> Named:
-    """Yield what each of the two has, in a form that takes them in either order, and who has more."""
+    """Yield what the two have, whichever is named first, and then who has more."""
     yield f"{name}, lesser", np.minimum(a, b)
     yield f"{name}, greater", np.maximum(a, b)
     yield f"{ROLE}{name}", a - b

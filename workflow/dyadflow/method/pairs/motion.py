@@ -73,7 +73,7 @@ def pair_steps(views: Iterable[Slices]) -> Iterator[Step]:
 
 
 class VideoScores:
-    """The scores (steps, labels, 2) of some lanes, for any time of their pairs. Elsewhere they are 0."""
+    """The video's scores (steps, labels, 2) for any lane of a pair. Without a view they are 0."""
 
     def __init__(self, lanes: Iterable[tuple[Lane, Floats]], labels: int) -> None:
         """Take each lane with (steps, 2 * labels): that it happens, and then who does it."""
@@ -124,7 +124,7 @@ def train_motion_scorer(
         return MotionScorer(nothing, nothing, None), [VideoScores([], len(labels))] * len(tapes)
     rows = Rows(filmed, parameters.model.inner_folds)
     shares, ways, known = targets[..., 0].clip(max=1), targets[..., 1], targets[..., 2] > 0
-    kinds = kinds_of(shares, rows.is_still, known.any(axis=1))
+    kinds = kinds_of(shares, rows.is_still, np.asarray(known.any(axis=1)))
     fit = fit_windows(rows, shares, known, kinds, PairWindows(windows, 1), parameters)
     if np.count_nonzero(kinds >= 0) > 3 * (most := parameters.model.max_samples):
         kinds = with_hard_rows(kinds, (fit.held_out - shares) * known, most)

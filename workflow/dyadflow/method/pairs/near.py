@@ -43,7 +43,7 @@ def nearest_pairs(
     """Yield the close pairs in which events are sought, whose number grows only with the crowd."""
     if not len(rows := np.flatnonzero(people.frame % stride_at(fps) == 0)):
         return
-    judged = People(*(x[rows] for x in (people.person, people.frame, people.position)), rows)
+    judged = People(people.person, people.frame, people.position, people.facing)[rows]
     order, starts = judged.by_frame
     own = np.empty(len(rows))
     own[order] = _furthest_neighbours(np.ascontiguousarray(judged.position[order], float), starts)

@@ -60,8 +60,8 @@ def train_pair_detector(
 
     shares = trials.take_in(seen) if seen else np.zeros((len(states.labels), 2))
     labels, counts = states.labels, scorer.members.sum(axis=(1, 2))
-    background = parameters.model.background
-    background = background_among(labels) if background is None else background
+    given = parameters.model.background
+    background = background_among(labels) if given is None else list(given)
     episodes = Episodes(
         labels,
         rules=trials.rules(lesson.step),
@@ -127,7 +127,7 @@ class _Lesson:
         units, count = [], 0
         for rows in (tape.rows for tape in self.tapes):
             times = rows.clock.seconds(rows.frame.astype(float))
-            length = min(UNIT_SECONDS, (np.ptp(times) + 1) / 3) if len(rows) else 1
+            length = min(UNIT_SECONDS, float(np.ptp(times) + 1) / 3) if len(rows) else 1
             stretch = (times // length).astype(np.int64)
             distinct, own = np.unique(rows.pair * 2**32 + stretch, return_inverse=True)
             units.append(own + count)

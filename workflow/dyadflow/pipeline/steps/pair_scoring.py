@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,7 +69,7 @@ def score_pairs(
     codes: Sequence[Path] = (),
     **held_out: Output,
 ) -> None:
-    each = zip(folds, models, codes or [None] * len(folds), strict=True)
+    each = zip_longest(folds, models, codes)
     outcome = evaluate(
         [Trial(x, model, people, pairs, own) for x, model, own in each], protocol, seed
     )

@@ -16,18 +16,22 @@ from dyadflow.core.spans import union
 from dyadflow.io.annotations.event_tables import SCAN_COLUMNS
 from dyadflow.io.annotations.recordings import write_recordings
 from dyadflow.io.annotations.totals import write_totals
+from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clip_index import CLIP_INDEX, write_clip_index
 from dyadflow.io.artifacts.curves import curves_beside, write_curves
 from dyadflow.io.artifacts.links import write_links
 from dyadflow.io.artifacts.metrics import read_metrics, write_metrics
+from dyadflow.io.artifacts.people import PEOPLE, read_notes
 from dyadflow.io.artifacts.predictions import read_predictions, write_predictions_csv
 from dyadflow.io.artifacts.scans import read_found
 from dyadflow.io.atomic import atomic, write_text
 from dyadflow.io.results import (
+    ASSUMED,
     CODED,
     CONFIG,
     HELD_OUT,
     METRICS,
+    PEOPLE_FILE,
     PREDICTED,
     REPORT,
     SCANNED,
@@ -62,16 +66,19 @@ def publish_events(
     **others: Any,
 ) -> None:
     _gather(folder, left_out, **others)
+    if (folder / PEOPLE_FILE).exists():
+        with hdf5.opened(folder / PEOPLE_FILE, PEOPLE) as file:
+            write_text(folder / ASSUMED, "".join(f"{x}\n" for x in (*read_notes(file), *notes)))
     write_recordings(folder / CODED, samples := _joined(samples))
     held_out = _held_out(samples, read_found(Path(found))[0]) if found else []
     if found:
         _write_events(folder / HELD_OUT, held_out)
     if (table := _with_predictions(folder, predictions)) is not None:
-        page = render_report(folder, table, left_out, notes)
+        page = render_report(folder, table, left_out)
     else:
         coded = {one.path: blind(one) for one in samples}
         page = render_recordings_report(
-            folder, left_out, notes, [(coded[one.path], one) for one in held_out]
+            folder, left_out, [(coded[one.path], one) for one in held_out]
         )
     write_text(folder / REPORT, page)
 

@@ -139,10 +139,10 @@ def _evaluation(coded: Sequence[Recording], metrics: Settings) -> str:
         text += f" One of {sweep['points']} settings was chosen inside each training fold."
     people = " and pair" * (metrics.get("pair_kappa") is not None)
     text += (
-        f" A found event matched at most one coded event of its label{people}, if they shared at least half "
-        f"of their union or, for events shorter than {metrics['tolerance']:g} s, if both ends lay "
-        "within that time. Kappa (Cohen, 1960) was computed for each label over all watched time, "
-        "and averaged."
+        f" A found event matched at most one coded event of its label{people}, if they shared at "
+        f"least half of their union or, for events shorter than {metrics['tolerance']:g} s, if "
+        "both ends lay within that time. Kappa (Cohen, 1960) was computed for each label over all "
+        "watched time, and averaged."
     )
     if metrics["event_f1_interval"]:
         text += (

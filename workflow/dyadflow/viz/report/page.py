@@ -15,8 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from dyadflow.core import __version__
 from dyadflow.core.recordings import Recording
 from dyadflow.io.artifacts.metrics import read_metrics
-from dyadflow.io.artifacts.people import notes_in
-from dyadflow.io.results import CONFIG, METRICS, PEOPLE_FILE
+from dyadflow.io.results import ASSUMED, CONFIG, METRICS, PEOPLE_FILE
 from dyadflow.viz import figures
 from dyadflow.viz.report.clips import clip_sections
 from dyadflow.viz.report.people import moments_of, people_sections
@@ -31,35 +30,32 @@ def render_report(
     folder: Path,
     predictions: pd.DataFrame | None,
     left_out: Sequence[Mapping[str, str]],
-    notes: Sequence[str] = (),
 ) -> str:
     shown = {"metrics": None} if predictions is None else _evaluation(folder, predictions)
-    return _render("page.html", folder, left_out, notes, shown)
+    return _render("page.html", folder, left_out, shown)
 
 
 def render_recordings_report(
     folder: Path,
     left_out: Sequence[Mapping[str, str]],
-    notes: Sequence[str] = (),
     compared: Sequence[tuple[Recording, Recording]] = (),
 ) -> str:
     """Return the page of a run on coded events. `left_out` are the files that `scan` cannot read.
 
-    With tracks, it shows the `notes` on the input, and some true and found events that are `compared`.
+    With tracks, it shows some of the true and found events that are `compared`.
     """
     from dyadflow.viz.report.recordings import recordings_sections  # only it needs matplotlib
 
     shown = recordings_sections(folder) | {"plots": _sweep_plots(folder), "scenes": []}
     if (folder / PEOPLE_FILE).exists():
         shown |= people_sections(moments_of(compared, folder), folder)
-    return _render("recordings.html", folder, left_out, notes, shown)
+    return _render("recordings.html", folder, left_out, shown)
 
 
 def _render(
     template: str,
     folder: Path,
     left_out: Sequence[Mapping[str, str]],
-    notes: Sequence[str],
     shown: Mapping[str, Any],
 ) -> str:
     pages = Environment(
@@ -74,6 +70,7 @@ def _render(
     pages.filters["xy"] = lambda point: f"{point.real:.1f} {point.imag:.1f}"
     pages.filters["png"] = lambda picture: f"data:image/png;base64,{b64encode(picture).decode()}"
     pages.globals["colour"] = colour
+    assumed = folder / ASSUMED
     versions = {"dyadflow": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES} | {"OpenCV": cv2.__version__}
     return pages.get_template(template).render(
@@ -82,7 +79,7 @@ def _render(
         config=(folder / CONFIG).read_text(encoding="utf-8"),
         versions=versions,
         left_out=left_out,
-        assumed=[*notes_in(people), *notes] if (people := folder / PEOPLE_FILE).exists() else [],
+        assumed=assumed.read_text(encoding="utf-8").splitlines() if assumed.exists() else [],
         figures=figures,
         **shown,
     )

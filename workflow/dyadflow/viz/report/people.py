@@ -64,7 +64,7 @@ def people_sections(predictions: pd.DataFrame, folder: Path) -> dict[str, Any]:
 
 
 def moments_of(compared: Sequence[tuple[Recording, Recording]], folder: Path) -> pd.DataFrame:
-    """Return the middles of some true events, with what was found there, as if they were predictions."""
+    """Return the middles of some true events and what was found there, as predictions."""
     rows = []
     with hdf5.opened(folder / PAIRS_FILE, PAIRS) as file:
         nodes = hdf5.named_nodes(file)
