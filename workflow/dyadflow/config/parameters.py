@@ -260,7 +260,7 @@ class PairFeatureParameters(Parameters):
 class FramingParameters(Parameters):
     section = "pair_features"
 
-    view_distance: Number = Field(default=1.1, gt=0)
+    view_distance: Number = Field(default=0.9, gt=0)
 
 
 class PairParameters(GroundParameters, PairFeatureParameters, FramingParameters):

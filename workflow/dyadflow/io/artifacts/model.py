@@ -262,7 +262,7 @@ def _label_each_frame(model: Contents) -> Contents:
         return model
     labels, features = model["classifier"]["labels"], model["parameters"]["pair_features"]
     features = features | {"view": "eye-level", "min_confidence": 0.3, "keypoints": {}}
-    features |= {"infer_facing": False, "view_distance": 1.1}
+    features |= {"infer_facing": False, "view_distance": 0.9}
     rule = {"smoothing": (12, 6, 0), "threshold": 5, "log_steps": 2.5, "spread": 1.5}
     detector = {
         "labels": labels,

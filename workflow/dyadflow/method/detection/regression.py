@@ -22,9 +22,18 @@ class Regression(NamedTuple):
 
 
 def regress(
-    rows: Rows, chosen: Ints, targets: Floats, known: Mask, windows: Windows, penalty: float
+    rows: Rows,
+    chosen: Ints,
+    targets: Floats,
+    known: Mask,
+    windows: Windows,
+    penalty: float,
+    scored: Ints | None = None,
 ) -> Regression:
-    """Fit the `chosen` rows to those of their `targets` that are `known`, and score every row."""
+    """Fit the `chosen` rows to those of their `targets` that are `known`, and score the rows.
+
+    If only some are to be `scored`, the others get 0.
+    """
     ridge = DualRidge(_gathered(rows, chosen, windows), len(chosen), penalty)
     parts = np.unique(rows.part[rows.part != NO_PART]).tolist()
     fits = {one: ridge.of_known(rows.part[chosen] == one, targets, known) for one in parts}
@@ -32,7 +41,9 @@ def regress(
     split = (np.split(whole, len(fits)) for whole in ridge.primal(np.hstack(list(fits.values()))))
     models = dict(zip(fits, map(Linear, *split), strict=True))
     held_out = np.zeros((len(rows.part), targets.shape[1]), np.float32)
-    for row, features in rows.windows(np.arange(len(held_out)), windows):
+    for row, features in rows.windows(
+        np.arange(len(held_out)) if scored is None else scored, windows
+    ):
         held_out[row] = models[rows.part[row]].scores(features)
     return Regression(ridge, Linear(*map(np.copy, models[NO_PART])), held_out)
 

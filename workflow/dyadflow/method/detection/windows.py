@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from dyadflow.core.arrays import Floats
+from dyadflow.method.coding.roots import normalise_roots
 from dyadflow.method.detection.lanes import STILL_STEPS, Step
 from dyadflow.method.network.scaling import Scaling
 
@@ -37,15 +38,22 @@ class CodeWindows(NamedTuple):
     def __call__(self, near: Near) -> Floats:
         if not near:
             return np.append(np.zeros(self.sizes[1] - 1, np.float32), np.float32(STILLNESS))
-        is_still, stacked = 0 not in near, np.array([step.sums for step in near.values()])
-        members = _members(near, AROUND + BESIDE * is_still)
-        sums = (members @ stacked.reshape(len(near), -1)).reshape(-1, stacked.shape[2])
-        rooted = abs(sums)
-        rooted **= self.power
-        np.copysign(rooted, sums, out=rooted)
-        lengths = np.sqrt(np.vecdot(rooted, rooted) * len(AROUND) * stacked.shape[1])
-        rooted /= np.where(lengths > 0, lengths, 1)[:, None]
-        return np.append(rooted, np.float32(STILLNESS)) if is_still else rooted.ravel()
+        spans = AROUND + BESIDE * (is_still := 0 not in near)
+        shape = np.shape(next(iter(near.values())).sums)  # type: ignore[arg-type]
+        features = np.zeros(len(spans) * self.codes + is_still, np.float32)
+        sums = features[: len(spans) * self.codes].reshape(len(spans), *shape)
+        for at, step in near.items():
+            # Each window around holds the one before, so a step is added only to the shortest.
+            shortest = next(n for n, (first, last) in enumerate(AROUND) if first <= at <= last)
+            sums[shortest] += step.sums
+            for n, (first, last) in enumerate(spans[len(AROUND) :], start=len(AROUND)):
+                if first <= at <= last:
+                    sums[n] += step.sums
+        for n in range(1, len(AROUND)):
+            sums[n] += sums[n - 1]
+        normalise_roots(sums.reshape(-1, shape[1]), self.power, (len(AROUND) * shape[0]) ** -0.5)
+        features[len(spans) * self.codes :] = STILLNESS
+        return features
 
 
 class EmbeddingWindows(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.core.chunks import BOXES_A_SECOND, OVERHANG, Segment, ViewedPair
@@ -16,9 +17,12 @@ from dyadflow.core.sequences import Clock
 from dyadflow.method.detection.lanes import RATE
 from dyadflow.method.pairs.lanes import LONGEST_GAP
 
-AROUND = 2  # slices before and after a pair is near, in which it is viewed too
-MARGIN = LONGEST_GAP + (AROUND + 1) / RATE  # seconds of tracks that a segment's views depend on
-MOST_PARTNERS = 3  # the nearest of each person
+AROUND = 1  # slices before and after a pair is near, in which it is viewed too
+STAY = 4  # slices either side, over which a pair's distance is averaged
+MARGIN = (
+    LONGEST_GAP + (AROUND + STAY + 1) / RATE
+)  # seconds of tracks that a segment's views depend on
+LEEWAY = 1.2  # times as far as someone's nearest other, up to which a pair is viewed
 UPRIGHT, DEPTH = (
     1.5,
     3.0,
@@ -34,8 +38,9 @@ def pair_views(
     count = ceil((end - start) * RATE - 1e-6)
     if not len(people) or count < 1:
         return
-    who, boxes = _boxes_at(people, clock, start + (np.arange(-AROUND, count + AROUND) + 0.5) / RATE)
-    near, views = np.array([_near(one, reach) for one in boxes]), []
+    moments = np.arange(-AROUND - STAY, count + AROUND + STAY)
+    who, boxes = _boxes_at(people, clock, start + (moments + 0.5) / RATE)
+    near, boxes, views = _near(boxes, reach), boxes[STAY:], []
     for a, b in zip(*np.nonzero(np.triu(near.any(axis=0))), strict=True):
         slices = np.flatnonzero(near[:, a, b]) - AROUND
         first, stop = max(slices[0] - AROUND, 0), min(slices[-1] + AROUND + 1, count)
@@ -66,16 +71,18 @@ def _boxes_at(people: People, clock: Clock, times: Floats) -> tuple[Ints, Floats
 
 
 def _near(boxes: Floats, reach: float) -> Mask:
-    """Return (people, people) of one moment's boxes."""
-    x, y, width, height = boxes.T
+    """Return (moments, people, people), without the `STAY` moments at either end."""
+    x, y, width, height = (values[:, None] for values in np.moveaxis(boxes, 2, 0))
     size, is_upright = np.maximum(width, height), height > UPRIGHT * width
-    across, down = (feet - feet[:, None] for feet in (x + width / 2, y + height))
-    down = down * np.where(is_upright & is_upright[:, None], DEPTH, 1)
-    apart = np.nan_to_num(np.hypot(across, down) / np.maximum(size, size[:, None]), nan=np.inf)
-    np.fill_diagonal(apart, np.inf)
-    furthest = np.sort(apart, axis=1)[:, :MOST_PARTNERS].max(axis=1, keepdims=True)
-    is_near = apart <= np.minimum(furthest, reach)
-    return np.asarray(is_near | is_near.T)
+    across, down = (feet - feet.mT for feet in (x + width / 2, y + height))
+    down = down * np.where(is_upright & is_upright.mT, DEPTH, 1)
+    apart = np.hypot(across, down) / np.maximum(size, size.mT)
+    # Over some time, a partner is nearer than whoever passes by.
+    lately = sliding_window_view(apart, 2 * STAY + 1, axis=0)
+    usual = np.nansum(lately, axis=3) / np.isfinite(lately).sum(axis=3).clip(1)
+    usual[np.isnan(apart[STAY:-STAY]) | np.eye(boxes.shape[1], dtype=bool)] = np.inf
+    is_near = usual <= np.minimum(LEEWAY * usual.min(axis=2, keepdims=True), reach)
+    return np.asarray(is_near | is_near.mT)
 
 
 def _view_on(boxes: Floats, frame: Box) -> Box | None:

@@ -29,20 +29,23 @@ from dyadflow.method.pairs.lanes import PairLane
 from dyadflow.method.sampling import balanced_subsample
 
 
+SUM, DIFFERENCE = 0, 1
+FAINT = 0.1  # where no label scores more, it is not asked who does it
+
+
 class PairWindows(NamedTuple):
-    """Of the first person's codes plus `sign` times the second's."""
+    """Of the `SUM` of the two people's codes, or of their `DIFFERENCE`."""
 
     windows: CodeWindows
-    sign: int
+    which: int
 
     @property
     def sizes(self) -> tuple[int, int]:
         return self.windows.sizes
 
     def __call__(self, near: Near) -> Floats:
-        combine = np.add if self.sign > 0 else np.subtract
-        halves = {at: np.split(step.sums, 2) for at, step in near.items()}  # type: ignore[arg-type]
-        return self.windows({at: near[at]._replace(sums=combine(*halves[at])) for at in near})
+        own = {at: step._replace(sums=step.sums[self.which]) for at, step in near.items()}  # type: ignore[index]
+        return self.windows(own)
 
 
 def pair_steps(views: Iterable[Slices]) -> Iterator[Step]:
@@ -63,12 +66,11 @@ def pair_steps(views: Iterable[Slices]) -> Iterator[Step]:
         for index, tracks in enumerate(view.tracks.tolist()):
             edges = start + index / RATE, min(start + (index + 1) / RATE, end)
             latest[pair.who] = step = Step(number, *edges, 0, box, who=pair.who)
-            moving = {
-                "tracks": tracks,
-                "sums": view.sums[index],
-                "embedding": view.embedding_of(index),
-            }
-            yield step._replace(**moving) if tracks >= LEAST_TRACKS else step
+            if tracks >= LEAST_TRACKS:
+                first, second = np.split(view.sums[index], 2)
+                sums = np.stack([first + second, first - second])
+                step = step._replace(tracks=tracks, sums=sums, embedding=view.embedding_of(index))
+            yield step
     yield from ended(np.inf)
 
 
@@ -100,11 +102,11 @@ class MotionScorer:
     probe: WindowProbe | None
 
     def __call__(self, steps: Iterable[Step], codes: int, power: float) -> VideoScores:
-        both, apart = (PairWindows(CodeWindows(codes, power), sign) for sign in (1, -1))
+        both, apart = (PairWindows(CodeWindows(codes, power), x) for x in (SUM, DIFFERENCE))
 
         def scores(near: Near) -> Floats:
             what = scores_of(near, both, self.what, self.probe)
-            return np.append(what, self.who.scores(apart(near)))
+            return np.append(what, self.who.scores(apart(near)) if what.max() > FAINT else 0 * what)
 
         return VideoScores(scored_lanes(steps, scores), len(self.what.biases))
 
@@ -125,16 +127,23 @@ def train_motion_scorer(
     rows = Rows(filmed, parameters.model.inner_folds)
     shares, ways, known = targets[..., 0].clip(max=1), targets[..., 1], targets[..., 2] > 0
     kinds = kinds_of(shares, rows.is_still, np.asarray(known.any(axis=1)))
-    fit = fit_windows(rows, shares, known, kinds, PairWindows(windows, 1), parameters)
+    fit = fit_windows(rows, shares, known, kinds, PairWindows(windows, SUM), parameters)
     if np.count_nonzero(kinds >= 0) > 3 * (most := parameters.model.max_samples):
         kinds = with_hard_rows(kinds, (fit.held_out - shares) * known, most)
-        fit = fit_windows(rows, shares, known, kinds, PairWindows(windows, 1), parameters)
+        fit = fit_windows(rows, shares, known, kinds, PairWindows(windows, SUM), parameters)
 
     who, leads = nothing, np.zeros_like(fit.held_out)
     if len(directed := np.flatnonzero(ways.any(axis=1) & (kinds >= 0))):
         chosen = directed[balanced_subsample(abs(ways[directed]).argmax(axis=1), most)]
-        taught = ways[chosen], known[chosen], PairWindows(windows, -1), parameters.model.penalty[0]
-        _, who, leads = regress(rows, chosen, *taught)
+        taught = (
+            ways[chosen],
+            known[chosen],
+            PairWindows(windows, DIFFERENCE),
+            parameters.model.penalty[0],
+        )
+        _, who, leads = regress(
+            rows, chosen, *taught, np.flatnonzero(fit.held_out.max(axis=1) > FAINT)
+        )
     scores = dict(zip(filmed, rows.by_lane(np.hstack([fit.held_out, leads])), strict=True))
     held_out = [
         VideoScores(zip(t.lanes, scores.get(t, ()), strict=True), len(labels)) for t in tapes
