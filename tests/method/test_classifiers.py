@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import LinearSVC
 
 from dyadflow.config.parameters import ModelParameters
-from dyadflow.method.classifiers import ridge
+from dyadflow.method.classifiers import forest, ridge
+from dyadflow.method.classifiers.estimator import class_balance
+from dyadflow.method.classifiers.forest import KernelForest
 from dyadflow.method.classifiers.ridge import KernelRidge
 from dyadflow.method.classifiers.svm import MISVM, LinearSVM
 from dyadflow.method.classifiers.training import (
@@ -162,3 +165,16 @@ def test_a_clip_without_tracks_does_not_sway_the_classifier():
         train(one, parameters, seed=0) for one in (Training(bags, labels, [""] * 12), more)
     )
     np.testing.assert_equal(vars(found), vars(plain))
+
+
+def test_the_stored_trees_vote_as_scikit_learns_do():
+    points = np.random.default_rng(0).normal(size=(600, 12)).astype(np.float32)
+    labels = (points[:, 0] > 0.5) + 2 * (points[:, 1] * points[:, 2] > 0)
+    both = KernelForest().fit(points[:400, None], labels[:400])
+    trees = ExtraTreesClassifier(forest.TREES, min_samples_leaf=forest.LEAST_LEAF, random_state=0)
+    trees.fit(points[:400], labels[:400], sample_weight=class_balance(labels[:400]))
+    kernel = (
+        KernelRidge().fit(points[:400, None], labels[:400]).decision_function(points[400:, None])
+    )
+    expected = 0.4 * kernel + 0.6 * (2 * trees.predict_proba(points[400:]) - 1)
+    assert both.decision_function(points[400:, None]) == pytest.approx(expected, abs=2e-3)

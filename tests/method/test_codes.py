@@ -12,6 +12,7 @@ from dyadflow.core.features import Flow
 from dyadflow.method.channels.channel import describe_trajectories
 from dyadflow.method.coding.dictionary import learn_dictionaries
 from dyadflow.method.coding.encoder import Encoder
+from dyadflow.method.coding.roots import normalise_roots
 from dyadflow.method.coding.signals import places
 from scenes import described, straight_tracks, texture
 
@@ -106,3 +107,13 @@ def test_places_know_neither_the_framing_nor_the_start_nor_the_resolution(clip):
 def test_training_clips_without_motion_give_a_dictionary_that_sees_nothing(clip):
     dictionary = learn(described(clip.channels["covariance"][:0])).dictionaries["covariance"]
     assert not (clip.channels["covariance"] @ dictionary.whitening).any()
+
+
+@pytest.mark.parametrize("power", [0.05, 0.35, 1])
+def test_the_quick_roots_are_the_plain_ones(power):
+    rows = np.random.default_rng(0).normal(size=(4, 500)) * np.logspace(-9, 6, 500)
+    rows[0], rows[:, ::7] = 0, 0
+    expected = np.sign(rows) * abs(rows) ** power
+    expected[1:] *= 0.5 / np.linalg.norm(expected[1:], axis=1, keepdims=True)
+    normalise_roots(rows := rows.astype(np.float32), power, 0.5)
+    assert rows == pytest.approx(expected, rel=1e-5)

@@ -1,31 +1,33 @@
-from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from crowds import wanderers
-from dyadflow.config.parameters import PairParameters
 from dyadflow.core.people import People
-from dyadflow.method.pairs import features as pair_features
-from dyadflow.method.pairs import ground
-from dyadflow.method.pairs.episodes import Episodes
-from dyadflow.method.pairs.features import PairFeatures, close_pairs, margin, stacked
+from dyadflow.method.pairs import ground, near
+from dyadflow.method.pairs.facing import inferred_gaze
+from dyadflow.method.pairs.features import PairFeatures, Recipe, features_around, stacked, swapped
+from dyadflow.method.pairs.near import close_pairs, nearest_pairs
 from dyadflow.method.pairs.neighbours import AROUND, STANDING, surroundings
 
-CONTEXT = PairParameters(context=True, fps=5)
+CONTEXT, FPS = Recipe(context=True, infer_facing=True), 5
 
 
 def pairs_of(people, reach=100.0, frames=range(10**6)):
     return np.hstack([np.array(batch) for batch in close_pairs(people, reach, frames)])
 
 
+def described(people, a, b, recipe=CONTEXT):
+    return PairFeatures(people, inferred_gaze(people, FPS), recipe, FPS)(a, b)
+
+
 def features(people, a, b):
-    return stacked(*PairFeatures(people, CONTEXT)(a, b))
+    return stacked(*described(people, a, b))
 
 
 def test_close_pairs_are_those_within_reach_in_the_frames_asked_for(monkeypatch):
-    monkeypatch.setattr(pair_features, "BATCH", 10)
+    monkeypatch.setattr(near, "BATCH", 10)
     people = wanderers(7, 20, seed=0)
     expected = [
         [a, b]
@@ -53,18 +55,56 @@ def test_the_context_knows_neither_the_viewpoint_nor_the_clock_nor_who_is_first(
 
 
 def test_features_depend_on_no_frame_beyond_the_margin():
-    people, window = wanderers(4, 200, seed=0), range(90, 110)
-    part = people[abs(people.frame - 99.5) < 10 + margin(CONTEXT)]
-    found, expected = (features(one, *pairs_of(one, frames=window)) for one in (part, people))
-    assert len(part) < 0.6 * len(people)
-    assert found == pytest.approx(expected, abs=1e-5)
+    people, window, read = wanderers(4, 600, seed=0), range(290, 310), []
+
+    def part_of(frames):
+        read.append(len(frames))
+        return people[np.isin(people.frame, frames)]
+
+    part, of_part = features_around(part_of, window, CONTEXT, FPS)
+    found = stacked(*of_part(*pairs_of(part, frames=window)))
+    assert max(read) < 0.6 * 600
+    assert found == pytest.approx(features(people, *pairs_of(people, frames=window)), abs=1e-5)
+
+
+def test_swapping_the_two_changes_only_the_sign_of_their_roles():
+    people, recipe = wanderers(4, 40, seed=0), CONTEXT._replace(directed=True)
+    a, b = pairs_of(people)
+    there, back = (described(people, *who, recipe) for who in ((a, b), (b, a)))
+    sizes = {"roles": len(there[1]["roles"])}
+    assert swapped(stacked(*there), sizes) == pytest.approx(stacked(*back), abs=1e-4)
+    assert all(values.std() > 0 for values in there[1]["roles"].values())
+
+
+def test_events_are_sought_between_each_person_and_their_nearest_others():
+    people, expected = wanderers(12, 9, seed=0), []
+    for frame in 0, 3, 6:
+        rows = np.flatnonzero(people.frame == frame)
+        apart = abs(people.place[rows] - people.place[rows, None])
+        is_near = (apart.argsort().argsort() <= near.NEAREST) & (apart <= 6)
+        expected += rows[np.argwhere(np.triu(is_near | is_near.T, 1))].tolist()
+    found = np.hstack([np.array(batch) for batch in nearest_pairs(people, 6, range(9), fps=30)])
+    assert found.T.tolist() == expected
+    assert len(expected) < pairs_of(people[people.frame % 3 == 0], 6).shape[1]
+
+
+def test_someone_faces_the_way_that_they_walk_or_last_walked():
+    frame = np.tile(np.arange(100), 3)
+    walked = np.minimum(frame, 50) * 0.25 * np.repeat([1, 0, 1], 100)
+    facing = np.repeat([np.nan, np.nan, 180], 100)
+    people = People(np.arange(300) // 100, frame, np.column_stack([0 * walked, walked]), facing)
+    walker, stander, known = inferred_gaze(people, FPS).reshape(3, 100)
+    assert walker[:40] == pytest.approx(1j, abs=0.01)
+    assert walker[60:] == pytest.approx(0.8j, abs=0.1)
+    assert not stander.any()
+    assert known == pytest.approx(-1)
 
 
 def test_speeds_are_in_metres_a_second_also_across_a_gap():
     frame = np.tile([0, 1, 2, 5, 6, 7], 2)
     x = np.where(np.arange(12) < 6, 0.2 * frame, 9 - 0.1 * frame)
     people = People(np.arange(12) // 6, frame, np.column_stack([x, 0 * x]), np.zeros(12))
-    _, context = PairFeatures(people, CONTEXT)(*pairs_of(people))
+    context = described(people, *pairs_of(people))[1]["context"]
     assert 0.3 * np.sinh(context["closing speed in 1.0 s"]) == pytest.approx(1.5, abs=1e-5)
     assert 0.3 * np.sinh(context["forward speed, lesser in 0.33 s"]) == pytest.approx(
         -0.5, abs=1e-5
@@ -74,7 +114,7 @@ def test_speeds_are_in_metres_a_second_also_across_a_gap():
 def test_neighbours_agree_with_their_formulas():
     people = wanderers(9, 1, seed=0)
     velocity = np.random.default_rng(0).normal(0, 0.4, (len(people), 2)) @ [1, 1j]
-    around, standing = surroundings(people, velocity)
+    around, standing = surroundings(people, velocity, people.gaze)
     offset = people.place - people.place[:, None]
     distance, others = abs(offset), 1 - np.eye(len(people))
     weight = (1 - distance**2 / 144).clip(0) ** 3
@@ -121,35 +161,3 @@ def test_the_feet_undo_differences_in_height_though_the_camera_tilts():
         for one in (boxes, ground.levelled(boxes, frames, slope))
     ]
     assert errors[1] < 0.6 * errors[0]
-
-
-@pytest.mark.parametrize("parts", [1, 7])
-def test_episodes_are_the_runs_of_a_label_however_the_frames_arrive(parts):
-    people = replace(wanderers(3, 80, seed=1), facing=np.zeros(1))
-    a, b = pairs_of(people)
-    a, b, frame = people.person[a], people.person[b], people.frame[a]
-    label = (frame // 25 + a) % 2
-    episodes = Episodes("xyz", "ab", fps=1)
-    for rows in np.array_split(np.arange(len(a)), parts):
-        episodes.add(a[rows], b[rows], frame[rows], 0.2 + 0.6 * np.eye(2)[label[rows]])
-
-    expected = []
-    for key, run in groupby(sorted(zip(a, b, frame, label, strict=True)), lambda r: (*r[:2], r[3])):
-        frames = np.array([row[2] for row in run])
-        pieces = np.split(frames, np.flatnonzero(np.diff(frames) > 2) + 1)
-        for piece in pieces:
-            who, frames = ("xyz"[key[0]], "xyz"[key[1]]), range(piece[0], piece[-1] + 1)
-            expected.append((piece[0], *who, "ab"[key[2]], frames, pytest.approx(0.8)))
-    found = [
-        (e.start, e.actor, e.recipient, e.label, e.frames(1), e.score) for e in episodes.events()
-    ]
-    assert found == sorted(expected, key=lambda row: row[:3])
-
-
-def test_an_episodes_score_is_the_mean_over_the_frames_in_which_the_pair_is_seen():
-    episodes = Episodes("xy", "ab", fps=10)
-    for frames, confidence in ([0, 1, 2], 0.6), ([13], 1.0), ([25], 0.7):
-        rows = np.zeros(len(frames), int)
-        episodes.add(rows, rows + 1, np.array(frames), np.array([[confidence, 0]] * len(frames)))
-    found = [(event.start, event.end, round(event.score, 6)) for event in episodes.events()]
-    assert found == [(0, 1.4, 0.7), (2.5, 2.6, 0.7)]

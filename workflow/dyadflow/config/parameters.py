@@ -223,7 +223,7 @@ class NetworkParameters(EmbeddingParameters):
 class ModelParameters(Parameters):
     section = "model"
 
-    classifier: Literal["miles", "svm", "ridge", "kernel-ridge"] = "miles"
+    classifier: Literal["miles", "svm", "ridge", "kernel-ridge", "kernel-forest"] = "miles"
     width: Candidates = (1.0,)
     penalty: Candidates = (0.02,)
     positive_weight: Number = Field(default=0.5, gt=0, lt=1)

@@ -85,7 +85,7 @@ PEOPLE_PRESETS: Presets = {
     "paper": {"model": {"classifier": "svm", "penalty": 10}},
     "default": {
         "pair_features": {"context": True, "infer_facing": True, "level_feet": True},
-        "model": {"classifier": "kernel-ridge", "width": 2, "penalty": 3, "max_prototypes": 400},
+        "model": {"classifier": "kernel-forest", "width": 2, "penalty": 2, "max_prototypes": 400},
     },
 }
 

@@ -182,7 +182,7 @@ def _mismatches(config: Config) -> Iterator[str]:
     if config.pairs and not config.people:
         yield "pairs: these are the labels of a table of people, so people=PATH is needed too"
     if config.branch == "people" and config.model.classifier == "miles":
-        yield "model.classifier: a pair is no bag of instances; use svm, ridge or kernel-ridge"
+        yield "model.classifier: a pair is no bag of instances; use any other than miles"
     if config.branch == "people" and (config.preset == "pretrained" or config.network.model):
         yield "preset: a pretrained network looks at video, and people=PATH has only tracks"
     if config.branch == "people" and config.protocol == "split":

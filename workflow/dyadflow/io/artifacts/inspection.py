@@ -42,6 +42,10 @@ LEARNED = {
     "weights": ("label, feature", "score"),
     "biases": ("label", "score"),
     "prototypes": ("prototype, feature", "as the codes"),
+    "roots": ("tree", "index of its first node"),
+    "nodes": ("node, feature / second child or leaf", "indices"),
+    "thresholds": ("node", "as its feature"),
+    "leaves": ("leaf, label", "votes, out of 255"),
 }
 
 

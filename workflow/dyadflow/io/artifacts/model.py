@@ -21,6 +21,7 @@ from dyadflow.io.artifacts.formats import Contents, Format, verify, write_checke
 from dyadflow.io.artifacts.pickles import first_entries, plain_pickle, plain_unpickle
 
 MARK = "dyadflow model"
+TREES = ("roots", "nodes", "thresholds", "leaves")
 
 Array = InstanceOf[np.ndarray[Any, Any]]
 
@@ -30,7 +31,7 @@ class Schema(BaseModel):
 
 
 class StoredClassifier(Schema):
-    kind: Literal["miles", "svm", "linear-svm", "ridge", "kernel-ridge"]
+    kind: Literal["miles", "svm", "linear-svm", "ridge", "kernel-ridge", "kernel-forest"]
     labels: list[str]
     settings: dict[str, int | float | None]
     learned: dict[str, Array | float]
@@ -48,8 +49,9 @@ class StoredClassifier(Schema):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        has_kernel = self.kind in ("miles", "kernel-ridge")
+        has_kernel = self.kind in ("miles", "kernel-ridge", "kernel-forest")
         names = {"weights", "biases", *(("prototypes", "sigma2") if has_kernel else ())}
+        names |= {"share", *TREES} if self.kind == "kernel-forest" else set()
         if set(self.learned) != names or not set(self.used) <= set(self.blocks):
             raise ValueError("its arrays or blocks are not those of its kind")
         features = np.shape(self.learned["prototypes" if has_kernel else "weights"])[1:]
@@ -57,7 +59,18 @@ class StoredClassifier(Schema):
             raise ValueError("its weights do not fit its blocks")
         if np.shape(self.learned["biases"]) != (len(self.labels),):
             raise ValueError("its biases do not fit its labels")
+        if "nodes" in names and not self._has_whole_trees(features[0]):
+            raise ValueError("its trees do not fit together")
         return self
+
+    def _has_whole_trees(self, features: int) -> bool:
+        """Compiled code follows them without looking, so each must lead on to a leaf."""
+        roots, nodes, thresholds, leaves = (np.asarray(self.learned[name]) for name in TREES)
+        (feature, target), count = nodes.T, len(nodes)
+        leads_on = (np.arange(count) < target) & (target < count) & (feature < features)
+        is_sound = np.where(feature < 0, (target >= 0) & (target < len(leaves)), leads_on)
+        has_shapes = thresholds.shape == (count,) and leaves.shape[1:] == (len(self.labels),)
+        return bool(has_shapes and is_sound.all() and np.isin(roots, range(count)).all())
 
 
 class StoredFraming(Schema):

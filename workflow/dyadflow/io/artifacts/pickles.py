@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dyadflow.errors import DyadflowError
 
-ARRAY_TYPES = {"<f4", "<f8", "<i4", "<i8"}
+ARRAY_TYPES = {"<f4", "<f8", "<i4", "<i8", "|u1"}
 HEAD_BYTES = 256
 
 

@@ -89,6 +89,14 @@ def _gaussian(bags: Bags, weights: Floats, prototypes: Floats, sigma2: float, **
     return np.asarray(similarities(mean_instances(bags), prototypes, sigma2) @ weights.T)
 
 
+def _with_trees(bags: Bags, share: float, **learned: Any) -> Floats:
+    from dyadflow.method.classifiers.trees import votes  # the others do without numba
+
+    trees = (learned[name] for name in ("roots", "nodes", "thresholds", "leaves"))
+    voted = votes(np.ascontiguousarray(mean_instances(bags), np.float32), *trees)
+    return np.asarray(_gaussian(bags, **learned) + share * (2 * voted - 1))
+
+
 def _embedded(bags: Bags, weights: Floats, prototypes: Floats, sigma2: float, **_: Any) -> Floats:
     return np.asarray(np.exp(-bag_distances(bags, prototypes) / sigma2) @ weights.T)
 
@@ -99,4 +107,5 @@ _RULES: dict[str, Callable[..., Floats]] = {
     "linear-svm": _linear,
     "ridge": _linear,
     "kernel-ridge": _gaussian,
+    "kernel-forest": _with_trees,
 }

@@ -12,6 +12,7 @@ from dyadflow.config.parameters import ModelParameters
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.method.classifiers.decision import Bags
 from dyadflow.method.classifiers.estimator import BagClassifier, class_balance
+from dyadflow.method.classifiers.forest import KernelForest
 from dyadflow.method.classifiers.miles import MILES
 from dyadflow.method.classifiers.ridge import KernelRidge, Ridge
 from dyadflow.method.classifiers.svm import MISVM
@@ -19,7 +20,7 @@ from dyadflow.method.classifiers.trained import Classifier, columns_of
 from dyadflow.method.sampling import stratified_parts
 
 # By the value of `model.classifier`.
-ESTIMATORS = {one.kind: one for one in (MILES, MISVM, Ridge, KernelRidge)}
+ESTIMATORS = {one.kind: one for one in (MILES, MISVM, Ridge, KernelRidge, KernelForest)}
 
 MOST_LEAD = 1.0  # in scores, of a class that is e times as large as another
 LEAST_SCORES = 4  # fewer come from models of a sample or two, whose scale says nothing

@@ -28,7 +28,6 @@ from dyadflow.method.pairs.bouts import Bout, widened
 from dyadflow.method.pairs.lanes import PairLane
 from dyadflow.method.sampling import balanced_subsample
 
-
 SUM, DIFFERENCE = 0, 1
 FAINT = 0.1  # where no label scores more, it is not asked who does it
 

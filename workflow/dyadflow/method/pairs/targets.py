@@ -18,9 +18,11 @@ from dyadflow.method.pairs.bouts import Bout, widened
 
 THERE, BACK, EITHER = 1, -1, 0  # from the first of the two to the second, the reverse, or unknown
 SHARES = {THERE: (1, 0), BACK: (0, 1), EITHER: (0.5, 0.5)}
-UNKNOWN, NEAR_NOTHING, FAR_NOTHING = -1, 0, 1
+UNKNOWN, NOTHING = -1, 0
+# Nothing has a state for each range of distances. These shares of the events' rows lie within them.
+RANGES = (0.3, 0.6, 0.9)
+NOTHINGS = len(RANGES) + 1
 RARE_OVERLAP = 0.03  # of a label's rows; less is taken for the slack in a coder's timing
-NEAR_SHARE = 0.9  # of the rows with an event lie within the distance that counts as near
 
 State = frozenset[tuple[str, int]]
 
@@ -50,28 +52,30 @@ class PairTape:
 class States:
     """`of_rows` has the number of each row's state, for each tape.
 
-    If `nothing_counts`, a watched row without an event is in one of the first two states. It is the
-    near ones that are hard to tell from events, and they would be lost among the far ones.
+    If `nothing_counts`, a watched row without an event is in one of the first states, by its
+    distance. The near ones are hard to tell from events, and would be lost among the far ones.
     """
 
     def __init__(self, tapes: Sequence[PairTape], nothing_counts: bool) -> None:
         self.nothing_counts = nothing_counts
-        self._all: list[State] = [frozenset(), frozenset()]
+        self._all: list[State] = [frozenset()] * NOTHINGS
         self._numbers: dict[State, int] = {}
         self.of_rows = [self._of_tape(tape) for tape in tapes]
         both = list(zip(tapes, self.of_rows, strict=True))
-        if len(busy := np.concatenate([tape.distance[own > FAR_NOTHING] for tape, own in both])):
-            near = np.quantile(busy, NEAR_SHARE)
+        if len(busy := np.concatenate([tape.distance[own >= NOTHINGS] for tape, own in both])):
+            ranges = np.quantile(busy, RANGES)
             for tape, own in both:
-                own[(own == NEAR_NOTHING) & (tape.distance > near)] = FAR_NOTHING
+                own[own == NOTHING] = np.searchsorted(ranges, tape.distance[own == NOTHING])
         self._forget_rare_overlaps()
         seen = np.unique(np.concatenate(self.of_rows))
         self.labels = sorted({x for n in seen[seen >= 0] for x, _ in self._all[n]})
 
     def reversed(self, numbers: Ints) -> Ints:
         """Return the same states, with the second person first."""
-        table = [self._number(frozenset((x, -way) for x, way in one)) for one in self._all[2:]]
-        return np.array([NEAR_NOTHING, FAR_NOTHING, *table])[numbers]
+        table = [
+            self._number(frozenset((x, -way) for x, way in one)) for one in self._all[NOTHINGS:]
+        ]
+        return np.array([*range(NOTHINGS), *table])[numbers]
 
     def members(self) -> Floats:
         """Return (states, labels, 2): how far each state is each label, there and back."""
@@ -91,14 +95,14 @@ class States:
         rows, is_watched = tape.rows, tape.rows.lie_in(tape.watched)
         states = np.full(len(rows), UNKNOWN, np.int32)
         if self.nothing_counts:
-            states[rows.lie_in(tape.fully_watched)] = NEAR_NOTHING
+            states[rows.lie_in(tape.fully_watched)] = NOTHING
             for check in tape.checks:
                 own = rows.during(*span_of(check))
                 for person in (
                     rows.number[name] for name in (check.actor, check.recipient) if name
                 ):
                     own = own[(rows.a[own] == person) | (rows.b[own] == person)]
-                states[own] = NEAR_NOTHING
+                states[own] = NOTHING
         for event, is_directed in tape.bouts:
             is_first = rows.number[event.actor] < rows.number[event.recipient]
             done = event.label, (THERE if is_first else BACK) if is_directed else EITHER

@@ -36,6 +36,7 @@ DETECTORS = {
 FLOWS = {"dis": "DIS optical flow (Kroeger et al., 2016)", "farneback": "Farnebäck's optical flow"}
 POOLINGS = {"residuals": "VLAD (Jégou et al., 2010)", "mean": "their mean code"}
 CLASSIFIERS = {
+    "kernel-forest": "kernel ridge regression, averaged with extremely randomised trees",
     "kernel-ridge": "ridge regression under a Gaussian kernel",
     "ridge": "ridge regression",
     "svm": "a linear support vector machine",
