@@ -53,7 +53,7 @@ def test_every_point_is_checked_first(sweep, message):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/sweeps/*")), ids=lambda path: path.name)
 def test_the_shipped_sweeps_have_no_two_points_alike(path):
     variants = sweep_variants(yaml.safe_load(path.read_text()))
-    assert len({variant.config for variant in variants}) == len(variants) > 1
+    assert len({variant.config.model_dump_json() for variant in variants}) == len(variants) > 1
 
 
 def test_the_ablation_leads_from_the_paper_preset_to_the_default_one():

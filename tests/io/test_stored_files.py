@@ -69,7 +69,13 @@ def test_a_migrated_model_is_an_ordinary_pickle_that_has_lost_nothing(path, tmp_
     if new["input"] == "videos":
         np.testing.assert_equal(new.pop("limits"), Limits()._asdict())
         assert (new.pop("probe"), new["parameters"].pop("network")["model"]) == (None, None)
+    else:
+        assert new.pop("detector")["labels"] == old["classifier"]["labels"]
+        assert (new.pop("labelling"), new.pop("recipe")["parts"]) == ("frames", {})
+        for name in "view", "min_confidence", "view_distance":  # which such tables do not need
+            del new["parameters"]["pair_features"][name]
     added = {
+        "pair_features": ["infer_facing", "keypoints"],
         "trajectories": [
             *("even_rate", "even_light", "freeze_text", "ignore"),
             *("zoom", "widen_short", "noise_gate"),

@@ -26,7 +26,7 @@ def events_of(scores, **kinds):
     builder = LaneBuilder(CLOCK, 0.1, every_frame=True)
     builder.add(rows_of([(0, 1)], range(1, len(scores) + 1)), scores)
     settings = {"directed": [False] * 2, "exclusive": True, "complete": False, "background": []}
-    episodes = Episodes(["a", "b"], [RULE] * 2, **settings | kinds)
+    episodes = Episodes(["a", "b"], [RULE] * 2, 0.1, **settings | kinds)
     found = [event for one in builder for event in episodes.along(one, episodes.log_odds(one))]
     return sorted((e.start, e.end, e.label, e.actor + e.recipient) for e in found), found
 

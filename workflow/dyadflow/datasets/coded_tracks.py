@@ -52,7 +52,7 @@ def _cut(labelled: Recording, tracked: Tracked, clock: Clock) -> Recording:
         there = tracked.people[event.actor], tracked.people[event.recipient]
         spans = event.frames(labelled.fps or clock.fps), *there
         if frames := range(max(one.start for one in spans), min(one.stop for one in spans)):
-            start, end = clock.span(frames)
+            start, end = (round(time, 3) for time in clock.span(frames))
             events.append(replace(event, start=start, end=end))
     start, end = clock.span(tracked.frames)
     whole = {"watched": ((start, end),), "duration": end, "group": labelled.group}

@@ -132,7 +132,6 @@ def _stored_pairs(model: "PairModel") -> StoredPairModel:
         **vars(episodes) | {"rules": [StoredRule(**rule._asdict()) for rule in episodes.rules]},
         members=scorer.members,
         is_ordered=scorer.is_ordered,
-        step=own.step,
         video_shares=own.video_shares,
         inner_event_f1=own.inner_event_f1,
     )
@@ -156,8 +155,9 @@ def _pair_model(stored: StoredPairModel) -> "PairModel":
     rules = [Rule(**rule.model_dump()) for rule in own.rules]
     detector = PairDetector(
         PairScorer(_restored(stored.classifier), own.members, own.is_ordered),
-        Episodes(own.labels, rules, own.directed, own.exclusive, own.complete, own.background),
-        own.step,
+        Episodes(
+            own.labels, rules, own.step, own.directed, own.exclusive, own.complete, own.background
+        ),
         own.video_shares,
         own.inner_event_f1,
     )

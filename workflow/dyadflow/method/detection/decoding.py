@@ -21,7 +21,7 @@ STEP_WEIGHT = 1 / RATE  # neighbouring steps share most of their windows
 EVENT_COST = 1.0
 TAILS = 5  # degrees of freedom of Student's t, so that no length is ruled out
 HOPELESS = 15.0  # behind the best, an event that is under way is given up
-POINT = 0.5  # seconds; events that are usually shorter are placed at their peak
+POINT = 1.5  # steps; events that are usually shorter are placed at their peak
 
 
 class Rule(NamedTuple):
@@ -40,6 +40,9 @@ class Rule(NamedTuple):
     seconds: float
     """The median duration."""
 
+    def is_point(self, step: float) -> bool:
+        return self.seconds < POINT * step
+
     def log_odds(self, scores: Floats) -> Floats:
         return np.asarray(smoothed(scores) @ self.smoothing - self.threshold)
 
@@ -50,11 +53,14 @@ def smoothed(scores: Floats) -> Floats:
 
 
 def events_along(
-    lane: Lane, log_odds: Floats, label: str, rule: Rule, least: float = 0
+    lane: Lane, log_odds: Floats, label: str, rule: Rule, least: float = 0, step: float = 1 / RATE
 ) -> Iterator[Event]:
-    """Yield them in order. Only log odds over the `least` speak for an event."""
+    """Yield them in order. Only log odds over the `least` speak for an event.
+
+    `step` is the usual length of the lane's steps, in seconds.
+    """
     weights = STEP_WEIGHT * (1 + np.log(np.maximum(np.diff(lane.edges) * RATE, 1)))
-    is_point = rule.seconds < POINT
+    is_point = rule.is_point(step)
     cost = 0.0 if is_point else EVENT_COST
     joint = np.log(rule.abutting) if rule.abutting and not is_point else -np.inf
     gains = np.append(0, np.cumsum(weights * (log_odds - least)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dyadflow.core.arrays import Floats
-from dyadflow.core.events import BY_TIME, Event
+from dyadflow.core.events import Event
 from dyadflow.core.sequences import Clock
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.pairs.episodes import Episodes
@@ -41,8 +41,6 @@ class PairScorer:
 class PairDetector:
     scorer: PairScorer
     episodes: Episodes
-    step: float
-    """Seconds, of a lane's steps."""
     video_shares: Floats
     """(labels, 2): the video's weight in telling that it happens, and in telling who does it."""
     inner_event_f1: float
@@ -53,7 +51,7 @@ class PairDetector:
         return self.episodes.labels
 
     def builder(self, clock: Clock) -> LaneBuilder:
-        return LaneBuilder(clock, self.step, every_frame=self.episodes.complete)
+        return LaneBuilder(clock, self.episodes.step, every_frame=self.episodes.complete)
 
     def judged(
         self, lanes: Iterable[PairLane], seen: Seen | None = None
@@ -66,9 +64,9 @@ class PairDetector:
     def events(
         self, judged: Iterable[tuple[PairLane, Floats]], threshold: float = 0.5
     ) -> list[Event]:
-        """Return them by their starts, also those of the background."""
+        """Return them by their starts and then by pair, also those of the background."""
         found = (event for one in judged for event in self.episodes.along(*one, threshold))
-        return sorted(found, key=BY_TIME)
+        return sorted(found, key=lambda event: event.start)
 
 
 def mixed(of_tracks: Floats, of_video: Floats, shares: Floats) -> Floats:

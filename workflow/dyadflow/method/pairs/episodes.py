@@ -14,7 +14,7 @@ from scipy.special import logit
 
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.events import Event
-from dyadflow.method.detection.decoding import POINT, Rule, events_along, smoothed
+from dyadflow.method.detection.decoding import Rule, events_along, smoothed
 from dyadflow.method.pairs.lanes import PairLane
 
 CLEAR_LEAD = 0.5  # of the score, by which each direction must lead for an event to be cut in two
@@ -24,6 +24,8 @@ CLEAR_LEAD = 0.5  # of the score, by which each direction must lead for an event
 class Episodes:
     labels: list[str]
     rules: list[Rule]
+    step: float
+    """Seconds, of a lane's steps."""
     directed: list[bool]
     """Whether each label's actor could be told. If not, the two are given in their order."""
     exclusive: bool
@@ -51,12 +53,12 @@ class Episodes:
             event
             for n in np.flatnonzero(lead.max(axis=0) > 0)
             for event in events_along(
-                pair.lane, lead[:, n] + least, self.labels[n], self.rules[n], least
+                pair.lane, lead[:, n] + least, self.labels[n], self.rules[n], least, self.step
             )
         ]
         if self.exclusive and self.complete:
             found = list(self._filling(pair, found, lead))
-        elif has_rivals and min(rule.seconds for rule in self.rules) >= POINT:
+        elif has_rivals and not any(rule.is_point(self.step) for rule in self.rules):
             found.sort(key=attrgetter("score"))
             runs = _runs(pair, _owners(pair, found))
             found = [replace(found[n], start=start, end=end) for n, _, start, end in runs if n >= 0]

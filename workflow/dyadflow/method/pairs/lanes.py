@@ -59,7 +59,8 @@ class LaneBuilder:
         ends = last + self._width // 2 + 1
         is_broken = starts[1:] - ends[:-1] > round(LONGEST_GAP * self._clock.fps)
         for own in np.split(np.arange(len(pair)), 1 + np.flatnonzero(np.diff(pair) | is_broken)):
-            edges = self._clock.seconds(np.append(starts[own], ends[own[-1]]).astype(float)).clip(0)
+            edges = self._clock.seconds(np.append(starts[own], ends[own[-1]]).astype(float))
+            edges = edges.clip(0).round(3)  # as a table has them, so that it scores the same
             a, b = divmod(int(pair[own[0]]), len(self._names))
             means = (sums[own].T / rows[own]).T
             yield PairLane((self._names[a], self._names[b]), Lane(edges, rows[own], []), means)

@@ -65,12 +65,13 @@ def train_pair_detector(
     episodes = Episodes(
         labels,
         rules=trials.rules(lesson.step),
+        step=lesson.step,
         directed=trials.directed() if ROLES in blocks or seen else [False] * len(labels),
         exclusive=bool(counts.max() <= 1),
         complete=bool(counts.min() >= 1),
         background=[label for label in labels if label in background],
     )
-    return PairDetector(scorer, episodes, lesson.step, shares, trials.event_f1(episodes))
+    return PairDetector(scorer, episodes, shares, trials.event_f1(episodes))
 
 
 def _step(tapes: Sequence[PairTape], labels: Sequence[str]) -> float:
