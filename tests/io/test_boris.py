@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from annotated import observation, project, read, write, write_rows
 from dyadflow.errors import DyadflowError
-from dyadflow.io.annotations.recordings import read_recordings
+from dyadflow.io.annotations.recordings import read_recordings, write_recordings
 from scenes import sliding_frames, write_grey
 
 TWO_VIDEOS = {"D:/study/a.mp4": 10, "D:/study/b.mp4": 5}
@@ -178,6 +178,36 @@ def test_an_old_aggregated_export_asks_the_videos_for_their_lengths(tmp_path, ha
     assert read(path, need_media=True) == ACROSS
     with pytest.raises(DyadflowError, match="not known where each begins"):
         read(write(path, "\n".join([header, rows[0]])))
+
+
+def rates(*sources):
+    return [(one.fps, one.stated_fps) for one in read_recordings(sources, need_media=False)]
+
+
+def test_a_projects_rates_are_kept_through_a_correction_and_stay_out_of_tables(tmp_path):
+    one = observation([(3, "peck")], TWO_VIDEOS)
+    one["media_info"]["fps"] = {"D:/study/a.mp4": 29.97, "D:/study/b.mp4": 0}
+    coded = project(tmp_path / "p.boris", one=one)
+    later = write(tmp_path / "later.csv", "path,start,end,label\nD:/study/a.mp4,5,6,hug\n")
+    assert rates(coded) == rates(coded, later) == [(None, 29.97), (None, None)]
+    assert rates(later, coded) == rates(coded)
+    for name in "again.csv", "again.boris":
+        write_recordings(tmp_path / name, read_recordings(coded, need_media=False))
+    assert rates(tmp_path / "again.csv") == [(None, None)] * 2
+    assert rates(tmp_path / "again.boris") == rates(coded)
+
+
+@pytest.mark.parametrize("column", ["FPS", "FPS (frame/s)"])
+def test_a_new_export_states_the_rate_of_each_video(tmp_path, column):
+    header = f"Source,Media duration (s),{column},Subject,Behavior,Behavior type,Time"
+    row = "player #1:a.mp4;b.mp4|player #2:c.mp4,10;5|9,25.000;50.000|12.000,,peck,POINT,3"
+    assert rates(write(tmp_path / "e.csv", f"{header}\n{row}")) == [(None, 25), (None, 50)]
+
+
+def test_real_files_state_their_rate(data):
+    for name in "test_export_events_tabular.csv", "test-multi-behaviors.boris":
+        assert all(stated and not fps for fps, stated in rates(data / "exports/boris" / name))
+    assert rates(data / "exports/boris/test_export_events_tabular.csv") == [(None, 25)]
 
 
 def test_real_exports_say_what_their_projects_do(data):

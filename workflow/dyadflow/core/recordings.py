@@ -32,6 +32,8 @@ class Recording:
     """The time that was coded or scanned, which may end at infinity. None stands for all of it."""
     duration: float | None = None
     """In seconds, if that is known."""
+    stated_fps: float | None = field(default=None, compare=False, kw_only=True)
+    """The rate that its coding says the video has. Unlike `fps`, it is never forced on a video."""
     curves: tuple[Curves, ...] = field(default=(), compare=False, repr=False)
     """The scores of the model that found its events."""
 

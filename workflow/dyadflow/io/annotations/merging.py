@@ -182,5 +182,6 @@ def _joined(first: Recording, second: Recording, events: Iterable[Event]) -> Rec
         ethogram=first.ethogram | second.ethogram,
         group=second.group or first.group,
         fps=second.fps or first.fps,
+        stated_fps=second.stated_fps or first.stated_fps,
         duration=second.duration or first.duration,
     )

@@ -16,6 +16,7 @@ from dyadflow.io.annotations.boris.observations import (
     Entry,
     Observation,
     Video,
+    at_rates,
     codings_of,
     in_a_row,
 )
@@ -67,6 +68,7 @@ def _headless_row(cells: Sequence[str]) -> dict[str, str]:
         return {}
     video = 2 if NUMBER.fullmatch(cells[3]) else 3  # a description may come before it
     row = {"observation_id": cells[0], "media_file": cells[video], "total_length": cells[video + 1]}
+    row["fps"] = cells[video + 2]
     return row | dict(zip(AROUND_THE_TYPE, cells[kind - 4 :], strict=False))
 
 
@@ -100,6 +102,7 @@ def _read(path: Path, tables: Sequence[Table], reading: Reading) -> list[Coding]
             reading.remark(UNFILMED, origin)
             continue
         videos = _videos(first, [paths[file] for file in files[name]], origin, reading)
+        videos = at_rates(videos, _rates(observations[name], files[name]))
         observation = Observation(
             name, videos, entries[name], subjects, group=first.get("group", "")
         )
@@ -159,6 +162,18 @@ def _files(rows: Rows, entries: Sequence[Entry]) -> list[str]:
     in_order = (rows[entry.origin] for entry in sorted(entries))
     files = (one.get("media_file_path", one.get("media_file", "")) for one in in_order)
     return [file for file in dict.fromkeys(files) if file not in ("", "NA", "LIVE")]
+
+
+def _rates(rows: Rows, files: Sequence[str]) -> list[str]:
+    """A new export lists the rates of all videos in each row. An old one has the row's own."""
+    stated = {
+        row.get("media_file_path", row.get("media_file")): row.get("fps_(frame/s)", row.get("fps"))
+        for row in rows.values()
+    }
+    first = next(filter(None, stated.values()), "").split("|")[0].split(";")
+    if len(first) == len(files):
+        return first
+    return [stated.get(file) or "" for file in files]
 
 
 def _videos(row: Row, paths: Sequence[Path], origin: str, reading: Reading) -> list[Video]:

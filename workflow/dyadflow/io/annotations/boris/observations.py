@@ -44,6 +44,7 @@ class Video(NamedTuple):
     start: float
     """On the observation's clock."""
     length: float | None
+    fps: float | None = None
 
     @property
     def end(self) -> float:
@@ -65,6 +66,21 @@ class Observation:
 def in_a_row(paths: Sequence[Path], lengths: Sequence[float | None], offset: float) -> list[Video]:
     starts = accumulate((length or 0.0 for length in lengths[:-1]), initial=offset)
     return list(map(Video, paths, starts, lengths))
+
+
+def at_rates(videos: Sequence[Video], stated: Sequence[object]) -> list[Video]:
+    """Give each video its rate. BORIS has 0 or NA for one that it does not know."""
+    if len(stated) != len(videos):
+        return list(videos)
+    return [video._replace(fps=_rate(one)) for video, one in zip(videos, stated, strict=True)]
+
+
+def _rate(stated: object) -> float | None:
+    try:
+        fps = float(str(stated).replace(",", "."))
+    except ValueError:
+        return None
+    return fps if 0 < fps < inf else None
 
 
 def codings_of(
@@ -193,4 +209,5 @@ def _recording(
         group=observation.group,
         watched=watched,
         duration=video.length,
+        stated_fps=video.fps,
     )

@@ -13,6 +13,7 @@ from dyadflow.io.annotations.boris.observations import (
     Entry,
     Observation,
     Video,
+    at_rates,
     codings_of,
     in_a_row,
 )
@@ -84,6 +85,7 @@ def _videos(observation: Json, paths: Mapping[str, Path], player: str) -> list[V
         lengths[-1] = None
     delay = float(info.get("offset", {}).get(player, 0)) if player != "1" else 0.0
     videos = in_a_row([paths[file] for file in files], lengths, _offset(observation) + delay)
+    videos = at_rates(videos, [(info.get("fps") or {}).get(file) for file in files])
     if observation.get("media_creation_date_as_offset"):
         starts = (_offset(observation) + info["media_creation_time"][file] for file in files)
         return [video._replace(start=start) for video, start in zip(videos, starts, strict=True)]

@@ -116,13 +116,14 @@ def _rows(marked: Iterable[Marked], behaviours: Mapping[str, Json]) -> list[list
 def _observation(recording: Recording, folder: Path) -> Json:
     video = path_from(folder, recording.path)
     length = recording.duration or video_seconds(recording.path, recording.fps)
+    stated = recording.stated_fps or 0.0
     return {
         "type": "MEDIA",
         "description": "" if length else UNKNOWN_LENGTH,
         "file": {player: [video] if player == "1" else [] for player in PLAYERS},
         "media_info": {
             "length": {video: round(max(length or 1.0, recording.last_moment), 3)},
-            "fps": {video: recording.fps or video_rate(recording.path)},
+            "fps": {video: recording.fps or video_rate(recording.path) or stated},
             "hasVideo": {video: True},
             "hasAudio": {video: False},
             "offset": {"1": 0.0},
