@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +7,8 @@ from scipy.optimize import linear_sum_assignment
 
 from dyadflow.core.events import Event
 from dyadflow.core.excerpts import Box
-from dyadflow.core.matching import count_matches, match_events
+from dyadflow.core.matching import count_matches, match_events, mistakes_in
+from dyadflow.core.recordings import Recording
 
 BOX, ELSEWHERE = Box(0, 0, 10, 10), Box(50, 0, 10, 10)
 TRUE = Event(10, 14, "hug", box=BOX)
@@ -85,3 +87,16 @@ def test_no_matching_has_more_pairs(least):
         assert len(pairs) == allowed[linear_sum_assignment(allowed, maximize=True)].sum()
         assert len({true for _, true in pairs}) == len(pairs)
         assert all(allowed[found.index(one), truth.index(true)] for one, true in pairs)
+
+
+def test_a_wrong_direction_is_a_mistake_only_for_a_label_that_has_one():
+    def coded(*rows):
+        events = (Event(at, at + 2, label, actor=a, recipient=b) for at, label, a, b in rows)
+        return Recording(Path("a.mp4"), events=tuple(events))
+
+    truth = coded((0, "push", "1", "2"), (5, "hug", "1", "2"), (10, "push", "1", "2"))
+    found = coded((0, "push", "2", "1"), (5, "hug", "2", "1"), (10, "push", "1", "2"))
+    assert mistakes_in(found, truth, ["push"]) == [(truth.events[0], found.events[0])]
+    assert mistakes_in(found, truth) == []
+    both_ways = coded((0, "push", "1", "2"), (0, "push", "2", "1"))
+    assert mistakes_in(both_ways, both_ways, ["push"]) == []

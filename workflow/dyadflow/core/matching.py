@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
 from dyadflow.core.events import Event
 from dyadflow.core.recordings import Recording
-from dyadflow.core.roles import people_of
+from dyadflow.core.roles import names_pair, people_of
 from dyadflow.core.spans import intersection, within
 
 LEAST_OVERLAP = 0.5  # of the time that either of two events takes up
@@ -65,10 +65,13 @@ def match_events(
     return [(found[i], truth[j]) for i, j in assign(found, options, least_overlap)]
 
 
-def mistakes_in(found: Recording, truth: Recording) -> list[tuple[Event | None, Event | None]]:
+def mistakes_in(
+    found: Recording, truth: Recording, directed: Collection[str] = ()
+) -> list[tuple[Event | None, Event | None]]:
     """Return the true and the found events that have no match, in order, as pairs.
 
-    Two are one pair if they share much of their time, as with a wrong label or a wrong end.
+    Two are one pair if they share much of their time, as with a wrong label or a wrong end. So are
+    two that match but have their actors swapped, if their label is one of the `directed`.
     """
     watched = intersection(found.watched_spans, truth.watched_spans)
     these, those = (
@@ -79,12 +82,21 @@ def mistakes_in(found: Recording, truth: Recording) -> list[tuple[Event | None, 
     for least, by_label in rounds:
         a, b = ([e if by_label else replace(e, label="") for e in own] for own in (these, those))
         matches = dict(assign(a, candidates(a, b, least, TOLERANCE), least))
-        pairs += [(those[j], these[i]) for i, j in matches.items() if least < LEAST_OVERLAP]
+        pairs += [
+            (those[j], these[i])
+            for i, j in matches.items()
+            if least < LEAST_OVERLAP
+            or (these[i].label in directed and _is_reversed(these[i], those[j]))
+        ]
         taken = set(matches.values())
         these = [event for i, event in enumerate(these) if i not in matches]
         those = [event for j, event in enumerate(those) if j not in taken]
     pairs += [*((event, None) for event in those), *((None, event) for event in these)]
     return sorted(pairs, key=lambda pair: min(event.start for event in pair if event))
+
+
+def _is_reversed(a: Event, b: Event) -> bool:
+    return names_pair(a) and (a.actor, a.recipient) == (b.recipient, b.actor)
 
 
 def candidates(
