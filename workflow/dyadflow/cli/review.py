@@ -26,6 +26,8 @@ from dyadflow.review.server import make_app
 from dyadflow.review.session import Session
 from dyadflow.viz.figures import counted
 
+MOST_FPS = 1000
+
 
 def add_arguments(command: ArgumentParser) -> None:
     command.add_argument(
@@ -33,7 +35,7 @@ def add_arguments(command: ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="an events table or annotation file, an experiment's folder, or videos to code",
+        help="an events table or annotation file, an experiment's folder, or videos or tracks",
     )
     command.add_argument(
         "--output",
@@ -56,6 +58,20 @@ def add_arguments(command: ArgumentParser) -> None:
         metavar="FOLDER",
         help="where to look for the videos; may be repeated",
     )
+    command.add_argument(
+        "--people",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a tracker's file or folder (default: the experiment's); may be repeated",
+    )
+    command.add_argument(
+        "--fps",
+        type=float,
+        metavar="N",
+        help="the frames a second of the tracks (default: as their file or video states)",
+    )
     command.add_argument("--port", type=int, default=0, metavar="N", help="(default: a free one)")
     command.add_argument("--no-browser", action="store_true", help="only print the address")
 
@@ -65,12 +81,18 @@ def review(
     output: Path,
     experiment: Path | None,
     media: list[Path],
+    people: list[Path],
+    fps: float | None,
     port: int,
     no_browser: bool,
 ) -> None:
-    check_outputs([output], ".csv", inputs)
+    check_outputs([output], ".csv", [*inputs, *people])
+    if fps is not None and not 0 < fps <= MOST_FPS:
+        raise DyadflowError(f"--fps must be above 0, and at most {MOST_FPS}.")
     output = output.resolve() if output.is_symlink() else output
-    material = load_material(inputs, output, media, experiment)
+    material = load_material(inputs, output, media, experiment, people, fps)
+    if fps and not material.people.of:
+        raise DyadflowError("--fps is the rate of tracks, and there are none. Give --people PATH.")
     check_sheet_is_free(material, output)
     with _held(output), _listening(port) as listener:
         session = Session(material, output, earlier_findings(material, output))

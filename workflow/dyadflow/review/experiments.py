@@ -1,16 +1,19 @@
 """The experiment that a review belongs to, and whose settings it retrains with."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dyadflow.core.recordings import Clip, Recording
 from dyadflow.errors import DyadflowError
 from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.io.artifacts.clip_index import CLIP_INDEX, read_clip_index
-from dyadflow.io.results import CODED, CONFIG
+from dyadflow.io.results import CODED, CONFIG, PEOPLE_FILE
+
+if TYPE_CHECKING:
+    from dyadflow.io.artifacts.model import StoredPairModel
 
 RESULTS = "results"
 RETRAINED = "review-"  # starts the name of a review's own results
@@ -25,7 +28,7 @@ class Experiment:
         if not (self.folder / CONFIG).is_file():
             raise DyadflowError(f"{self.folder} is no experiment's folder: it has no {CONFIG}.")
         if not is_experiment(self.folder):
-            raise DyadflowError(f"{self.folder} is an experiment on tracked people, with no video.")
+            raise DyadflowError(f"{self.folder} has no {CODED}. Run the experiment again.")
 
     @property
     def home(self) -> Path:
@@ -45,7 +48,48 @@ class Experiment:
 
     @cached_property
     def coded(self) -> list[Recording]:
-        return [] if self.is_of_clips else self.read(CODED)
+        """A label for no interaction is no event, and no model finds it."""
+        coded = [] if self.is_of_clips else self.read(CODED)
+        if not (self.has_tracks and (background := self.pair_model.detector.background)):
+            return coded
+        return [
+            replace(one, events=tuple(x for x in one.events if x.label not in background))
+            for one in coded
+        ]
+
+    @property
+    def has_tracks(self) -> bool:
+        return (self.folder / PEOPLE_FILE).is_file()
+
+    @property
+    def is_of_tracks_alone(self) -> bool:
+        return self.has_tracks and not self.config.get("recordings")
+
+    @property
+    def people(self) -> Path:
+        return self._path(self.config["people"])
+
+    @property
+    def scanned_tracks(self) -> list[Path]:
+        return list(map(self._path, self.config["scan"])) if self.is_of_tracks_alone else []
+
+    @cached_property
+    def pair_model(self) -> "StoredPairModel":
+        from dyadflow.io.artifacts import model  # slow to import, and only tracks need it
+
+        stored = model.read_model(self.folder / "model.pkl")
+        pairs = stored.pairs if isinstance(stored, model.StoredTrackedModel) else stored
+        if not isinstance(pairs, model.StoredPairModel):
+            raise DyadflowError(f"{self.folder} has tracks, but its model has not. Run it again.")
+        return pairs
+
+    @property
+    def directed(self) -> list[str]:
+        """The labels whose actor the model tells from their recipient."""
+        if not self.has_tracks:
+            return []
+        own = self.pair_model.detector
+        return [label for label, is_so in zip(own.labels, own.directed, strict=True) if is_so]
 
     @cached_property
     def clips(self) -> list[tuple[Clip, Path | None]]:
@@ -59,10 +103,13 @@ class Experiment:
     def read(self, table: str) -> list[Recording]:
         return read_recordings(self.folder / table, self.media, need_media=False)
 
+    def _path(self, typed: str) -> Path:
+        return (self.home / Path(typed).expanduser()).resolve()
+
 
 def is_experiment(folder: Path) -> bool:
-    has_video = (folder / CODED).is_file() or (folder / CLIP_INDEX).is_file()
-    return has_video and (folder / CONFIG).is_file()
+    has_labels = (folder / CODED).is_file() or (folder / CLIP_INDEX).is_file()
+    return has_labels and (folder / CONFIG).is_file()
 
 
 def experiment_behind(table: Path, labels: Collection[str]) -> Experiment | None:

@@ -13,6 +13,7 @@ from dyadflow.io.results import HELD_OUT
 from dyadflow.review.experiments import Experiment
 from dyadflow.review.items import Item
 from dyadflow.review.mistakes import mistakes_of_clips, mistakes_of_recordings
+from dyadflow.review.people import TrackedPeople
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,17 @@ class Findings:
         return cls(items, {video: one.curves for video, one in seen.items()}, seen)
 
 
-def held_out(experiment: Experiment, tested: Experiment) -> Findings:
+def held_out(experiment: Experiment, tested: Experiment, people: TrackedPeople) -> Findings:
     if not experiment.is_of_clips:
-        items = list(mistakes_of_recordings(experiment, tested))
+        items = list(mistakes_of_recordings(experiment, tested, people.video_of))
         curves = read_curves(curves_beside(tested.folder / HELD_OUT))
         at_home = {
-            video: tuple(one._replace(model=str(tested.home / one.model)) for one in own)
+            people.video_of(video): tuple(
+                one._replace(model=str(tested.home / one.model)) for one in own
+            )
             for video, own in curves.items()
         }
-        return Findings(items, at_home, by_path(experiment.coded))
+        return Findings(items, at_home, by_path(people.as_reviewed(experiment.coded)))
     findings = Findings()
     for item, clip, model in mistakes_of_clips(experiment, tested):
         findings.items.append(item)
@@ -53,8 +56,12 @@ def held_out(experiment: Experiment, tested: Experiment) -> Findings:
     return findings
 
 
-def scanned(table: Path, found: Sequence[Recording]) -> Findings:
-    return replace(Findings.of_scan(found), curves=read_curves(curves_beside(table.absolute())))
+def scanned(table: Path, found: Sequence[Recording], people: TrackedPeople) -> Findings:
+    curves = read_curves(curves_beside(table.absolute()))
+    if people.of:
+        found = [replace(one, path=people.video_of(one.path)) for one in found]
+        curves = {people.video_of(video): own for video, own in curves.items()}
+    return replace(Findings.of_scan(found), curves=curves)
 
 
 def by_path(recordings: Iterable[Recording]) -> dict[Path, Recording]:

@@ -7,12 +7,13 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from dyadflow.core.events import Event
-from dyadflow.core.excerpts import Box, Excerpt, Footage
+from dyadflow.core.excerpts import Excerpt, Footage
 from dyadflow.errors import DyadflowError
 from dyadflow.review.session import Session
 
 if TYPE_CHECKING:
     from dyadflow.io.video.previews import Shown
+    from dyadflow.review.figures import Figures
 
 KEPT_PIECES, KEPT_STILLS, KEPT_TRACKS = 300, 5000, 50
 
@@ -25,6 +26,7 @@ class Viewer:
         self.shown = lru_cache(None)(self._shown)
         self.piece = lru_cache(KEPT_PIECES)(self._piece)
         self.still = lru_cache(KEPT_STILLS)(self._still)
+        self.figures = lru_cache(None)(self._figures)
         self._explained = lru_cache(KEPT_TRACKS)(_explained)
 
     def tracks(self, name: str) -> dict[str, Any]:
@@ -32,6 +34,8 @@ class Viewer:
         session = self._session
         if (item := session.items.get(name)) is None:
             raise DyadflowError("There is no such event.")
+        if session.material.learns_from_tracks:
+            raise DyadflowError("The motion is shown only for a model of video alone.")
         event = item.guess
         footage = Footage(item.video, Excerpt(fps=self._fps(item.video)))
         curves = session.findings.curves.get(item.video, ())
@@ -44,12 +48,27 @@ class Viewer:
         with self._explaining:  # one at a time, so that playing keeps a core
             return self._explained(model, footage, event)
 
+    def has_video(self, video: Path) -> bool:
+        followed = self._session.material.people.of.get(video)
+        return not followed or followed.has_video
+
+    def _figures(self, video: Path) -> "Figures | None":
+        if not (followed := self._session.material.people.of.get(video)):
+            return None
+        from dyadflow.review.figures import Figures
+
+        return Figures(followed)
+
     def _fps(self, video: Path) -> float | None:
         return self._session.material.recordings[video].fps
 
     def _shown(self, video: Path) -> "Shown":
-        from dyadflow.io.video.previews import probe
+        from dyadflow.io.video.previews import Shown, probe
 
+        if not self.has_video(video) and (figures := self.figures(video)):
+            # A coding may go on after the last track.
+            seconds = max(figures.seconds, self._session.material.recordings[video].last_moment)
+            return Shown(seconds, figures.fps, figures.plane.width, figures.plane.height, False)
         return probe(video, self._fps(video))
 
     def _piece(self, video: Path, number: int) -> bytes:
@@ -57,10 +76,13 @@ class Viewer:
 
         return piece(video, self._fps(video), self.shown(video), number)
 
-    def _still(self, video: Path, seconds: float, box: Box | None) -> bytes:
+    def _still(self, video: Path, event: Event) -> bytes:
         from dyadflow.io.video.previews import still
 
-        return still(video, self._fps(video), self.shown(video), seconds, box)
+        if not self.has_video(video) and (figures := self.figures(video)):
+            return figures.still(event)
+        middle = (event.start + event.end) / 2
+        return still(video, self._fps(video), self.shown(video), middle, event.box)
 
 
 def _explained(model: Path, footage: Footage, event: Event) -> dict[str, Any]:

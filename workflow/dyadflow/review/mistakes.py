@@ -1,6 +1,6 @@
 """The mistakes that an experiment made on held-out footage, as items to review."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -16,12 +16,14 @@ from dyadflow.review.experiments import Experiment
 from dyadflow.review.items import Item
 
 
-def mistakes_of_recordings(experiment: Experiment, tested: Experiment) -> Iterator[Item]:
+def mistakes_of_recordings(
+    experiment: Experiment, tested: Experiment, video_of: Callable[[Path], Path]
+) -> Iterator[Item]:
     """Compare the experiment's coding with what the folds of `tested` found."""
-    coded = {one.path.resolve(): one for one in experiment.coded}
+    coded = {video_of(one.path): one for one in experiment.coded}
     for found in tested.read(HELD_OUT):
-        if truth := coded.get(video := found.path.resolve()):
-            for said, rival in mistakes_in(found, truth):
+        if truth := coded.get(video := video_of(found.path)):
+            for said, rival in mistakes_in(found, truth, experiment.directed):
                 if said:
                     yield Item(video, "missed", said, rival)
                 elif rival:

@@ -13,6 +13,7 @@ from dyadflow.review.findings import Findings
 from dyadflow.review.ledger import stamp_of
 from dyadflow.review.material import Material
 from dyadflow.review.session import Session
+from dyadflow.review.tracked_runs import to_scan, with_tracks
 
 NOT_KEPT = ("name", "scan", "sweep")
 
@@ -50,8 +51,11 @@ def runs_for(session: Session) -> list[Run]:
         return [Run("Training and testing on the corrected clips", settings | {"videos": sheet})]
     if material.experiment and material.experiment.is_of_clips:
         settings = _for_recordings(settings)
-    home = results_of(material, session.output).parent.parent
-    sources = [*settings.get("recordings", ())]
+    results = results_of(material, session.output)
+    home, key = results.parent.parent, "pairs" if _is_of_tracks_alone(material) else "recordings"
+    if material.learns_from_tracks:
+        settings = with_tracks(settings, material, results.with_name(f"{results.name}-inputs"))
+    sources = [*settings.get(key, ())]
     sources += [str(path.absolute()) for path in material.sources if material.mode == "coding"]
     is_own = [
         (home / Path(one).expanduser()).resolve() == session.output.resolve() for one in sources
@@ -62,7 +66,7 @@ def runs_for(session: Session) -> list[Run]:
             "A model also has to see where nothing happens. Mark a stretch as watched, or start "
             "the review with --experiment FOLDER to build on an experiment on coded recordings."
         )
-    settings["recordings"] = [*sources, output]
+    settings[key] = [*sources, output]
     settings["media"] = [*settings.get("media", ()), *(str(x.absolute()) for x in material.media)]
     if settings.get("labels"):
         settings["labels"] = list(dict.fromkeys([*settings["labels"], *_decided_labels(session)]))
@@ -74,6 +78,12 @@ def runs_for(session: Session) -> list[Run]:
             Run("The model is ready. Testing the folds again", settings),
         ]
     return [Run("Training and scanning", final | {"scan": _to_scan(session)})]
+
+
+def _is_of_tracks_alone(material: Material) -> bool:
+    if material.experiment:
+        return material.experiment.is_of_tracks_alone
+    return not all(one.has_video for one in material.people.of.values())
 
 
 def _settings(experiment: Experiment | None) -> dict[str, Any]:
@@ -104,9 +114,12 @@ def _to_scan(session: Session) -> list[str]:
 
     One with a rate of its own is left out too, since the workflow's scan cannot be told that.
     """
-    return [
-        str(one.path.absolute())
-        for one in session.material.recordings.values()
-        if session.material.mode == "scan" or one.watched_spans != ALWAYS
-        if not one.fps
-    ]
+    material = session.material
+    left = {
+        video: one
+        for video, one in material.recordings.items()
+        if material.mode == "scan" or one.watched_spans != ALWAYS
+    }
+    if _is_of_tracks_alone(material):
+        return list(dict.fromkeys(str(to_scan(material.people.of[video])) for video in left))
+    return [str(one.path.absolute()) for one in left.values() if not one.fps]

@@ -77,8 +77,9 @@ def _footage(session: Session) -> Blueprint:
     def about(number: int) -> dict[str, Any]:
         from dyadflow.io.video.previews import PIECE  # slow to import
 
-        shown = viewer.shown(session.video(number))
-        return shown._asdict() | {"piece": PIECE, "preview_fps": shown.preview_fps}
+        shown, figures = viewer.shown(video := session.video(number)), viewer.figures(video)
+        tracked = {"has_video": viewer.has_video(video), "people": figures and figures.about()}
+        return shown._asdict() | {"piece": PIECE, "preview_fps": shown.preview_fps} | tracked
 
     @routes.get("/videos/<int:number>/file")
     def file(number: int) -> Response:
@@ -89,7 +90,13 @@ def _footage(session: Session) -> Blueprint:
 
     @routes.get("/videos/<int:number>/pieces/<int(max=99999999):index>")
     def piece(number: int, index: int) -> Response:
-        return Response(viewer.piece(session.video(number), index), mimetype="video/mp4")
+        if not viewer.has_video(video := session.video(number)):
+            abort(404)
+        return Response(viewer.piece(video, index), mimetype="video/mp4")
+
+    @routes.get("/videos/<int:number>/people/<int(max=99999999):index>")
+    def people(number: int, index: int) -> list[dict[str, Any]]:
+        return (viewer.figures(session.video(number)) or abort(404)).stretch(index)
 
     @routes.get("/videos/<int:number>/curves")
     def curves(number: int) -> list[dict[str, Any]]:
@@ -102,8 +109,7 @@ def _footage(session: Session) -> Blueprint:
     @routes.get("/items/<name>/still")
     def still(name: str) -> Response:
         item = session.items.get(name) or abort(404)
-        middle = (item.proposal.start + item.proposal.end) / 2
-        return Response(viewer.still(item.video, middle, item.proposal.box), mimetype="image/jpeg")
+        return Response(viewer.still(item.video, item.proposal), mimetype="image/jpeg")
 
     @routes.get("/items/<name>/tracks")
     def tracks(name: str) -> dict[str, Any]:

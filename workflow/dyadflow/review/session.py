@@ -4,12 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from threading import RLock
 
+from dyadflow.core.events import Event
 from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import lies_mostly_in
 from dyadflow.core.roles import people_of
 from dyadflow.core.spans import difference, intersection, within
 from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError
+from dyadflow.io.annotations.codings import first_few
 from dyadflow.io.annotations.media import MediaFinder
 from dyadflow.review.changes import (
     Change,
@@ -127,7 +129,9 @@ class Session:
         proposal, event = item.proposal if item and not is_added else None, None
         if isinstance(after, Outcome):
             current = earlier.event if earlier else None
-            event = placed(after.as_event(labels, people), [current, proposal])
+            tracked = self.material.people.names_in(video)
+            event = placed(after.as_event(labels, [*tracked, *people]), [current, proposal])
+            _refuse_strangers(event, tracked, [current, proposal])
             labels += [event.label] if event.label not in labels else []
             people |= people_of(event)
         self._recording(video, ledger)
@@ -172,3 +176,10 @@ class Session:
                     f"The {event.label} at {format_time(event.start)} would be undecided in time "
                     "that is marked as watched. Decide it, or take that mark away."
                 )
+
+
+def _refuse_strangers(event: Event, tracked: list[str], earlier: list[Event | None]) -> None:
+    """No run could learn from someone who has no track. A coder's own names may stay."""
+    known = set(tracked).union(*(people_of(one) for one in earlier if one))
+    if tracked and (strangers := people_of(event) - known):
+        raise DyadflowError(f"No track is called {min(strangers)!r}, only {first_few(tracked)}.")

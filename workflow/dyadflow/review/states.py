@@ -38,17 +38,23 @@ def state_of(session: Session, status: Status, edition: int, revision: int) -> d
 
 def _review(session: Session) -> dict[str, Any]:
     material = session.material
-    recordings = material.recordings.values()
+    recordings = material.recordings
+    names = short_names([one.path for one in recordings.values()])
     return {
         "title": ", ".join(path.resolve().name for path in material.sources[:3]),
         "output": session.output.name,
         "mode": material.mode,
         "experiment": material.experiment and material.experiment.folder.resolve().name,
         "notes": material.notes,
+        "explains": material.explains,
         "around": AROUND,
         "videos": [
-            {"name": name, "coded": _spans(one.watched_spans)}
-            for name, one in zip(short_names([r.path for r in recordings]), recordings, strict=True)
+            {
+                "name": name,
+                "coded": _spans(one.watched_spans),
+                "people": material.people.names_in(video),
+            }
+            for name, (video, one) in zip(names, recordings.items(), strict=True)
         ],
     }
 

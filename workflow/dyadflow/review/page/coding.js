@@ -4,6 +4,7 @@ import { outcome, rulingsFor } from "./decisions.js";
 import { askLabel, askPeople, choose, peopleIn } from "./dialogs.js";
 import { announce, on } from "./dom.js";
 import { eventOf, isOfPerson, itemsIn } from "./items.js";
+import { picked, takePicked } from "./picking.js";
 import { player } from "./player.js";
 import { advance, isQueued, select, selection } from "./selection.js";
 import { commit, learnLabels, ruling, store, watching } from "./store.js";
@@ -22,9 +23,10 @@ export const canCode = () => store.review.mode !== "clips" && Boolean(player.sho
 /** Where events name people, one that names nobody would stand for every pair, so it is asked. */
 export async function add(label, start, end) {
   const item = { id: `added-${crypto.randomUUID()}`, video: player.video, kind: "added" };
-  const isAsked = peopleIn(item.video).length > 0;
+  const isAsked = peopleIn(item.video).length > 0 && picked.length < 2;
   if (isAsked) player.set({ isPlaying: false });
-  const people = isAsked ? await askPeople(item.video, { label }) : {};
+  const clicked = takePicked();
+  const people = isAsked ? await askPeople(item.video, { label, ...clicked }) : clicked;
   if (people) commit(rulingsFor(item, { label, start, end, ...people }));
 }
 

@@ -72,7 +72,7 @@ export function retime(item, start, end) {
 }
 
 /** So does giving it other people. */
-function recast(item, people) {
+export function recast(item, people) {
   const event = { ...eventOf(item), ...people };
   const box = maySharePeople(event, eventOf(item)) ? event.box : null;
   if (item.kind !== "clip") commit(rulingsFor(item, { ...event, box }));

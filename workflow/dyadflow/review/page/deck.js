@@ -2,6 +2,7 @@
 
 import { about, ask } from "./api.js";
 import { announce } from "./dom.js";
+import { Ticker } from "./ticker.js";
 import { NEED, inTurn } from "./turns.js";
 
 const CODEC = 'video/mp4; codecs="avc1.42E01F"';
@@ -9,7 +10,8 @@ const PIECES_AHEAD = 2;
 const SOON = 1.5; // seconds until a piece is played
 const refused = new Set(); // videos that this browser turned out not to play
 
-export const needsPieces = (video, shown) => !shown.is_playable || refused.has(video);
+export const needsPieces = (video, shown) =>
+  shown.has_video && (!shown.is_playable || refused.has(video));
 const once = (target, name) =>
   new Promise((done) => target.addEventListener(name, done, { once: true }));
 
@@ -17,6 +19,7 @@ export class Deck {
   video = null;
   shown = null; // the video's length, rate and size
   fault = "";
+  #ticker = null;
   #buffer = null;
   #wanted = 0; // the time to go to, once the video has opened
   #isOpen = false;
@@ -35,13 +38,20 @@ export class Deck {
     element.addEventListener("error", () => this.#recover());
   }
 
+  /** What keeps the time: the element, or a ticker where there are only tracks. */
+  get media() {
+    return this.#ticker ?? this.element;
+  }
+
   get time() {
+    if (this.#ticker) return this.#ticker.currentTime;
     return this.#isOpen && !this.#isPutOff ? this.element.currentTime : this.#wanted;
   }
 
   seek(time) {
     const { element } = this;
     this.#wanted = time;
+    if (this.#ticker) return this.#ticker.seek(time);
     // Chromium may hang for good when one seek in a file cuts another short.
     this.#isPutOff = element.seeking && !this.#buffer;
     const isThere = Math.abs(element.currentTime - time) < 1e-4;
@@ -63,6 +73,7 @@ export class Deck {
 
   #unload(time) {
     [this.#buffer, this.#wanted, this.#isOpen] = [null, time, false];
+    this.#ticker = null;
     URL.revokeObjectURL(this.element.src);
     this.element.removeAttribute("src");
     this.element.load();
@@ -70,6 +81,10 @@ export class Deck {
 
   async #open(shown) {
     this.shown = shown;
+    if (!shown.has_video) {
+      this.#ticker = new Ticker(this.video, shown, this.#wanted);
+      return announce("deck", this);
+    }
     const source = needsPieces(this.video, shown) && new MediaSource();
     this.element.src = source ? URL.createObjectURL(source) : `videos/${this.video}/file`;
     announce("deck", this);

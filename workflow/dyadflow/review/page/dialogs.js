@@ -34,10 +34,12 @@ export async function askLabel(question) {
   return spelled(typed, store.labels);
 }
 
-/** Return the people whom the events of a video name. */
+/** Return the people who are tracked in a video, or whom its events name. */
 export function peopleIn(video) {
   const names = itemsIn(video).flatMap((item) => [item.proposal, eventOf(item)].flatMap(namesOf));
-  return [...new Set(names)].sort(new Intl.Collator(undefined, { numeric: true }).compare);
+  return [...new Set([...store.review.videos[video].people, ...names])].sort(
+    new Intl.Collator(undefined, { numeric: true }).compare,
+  );
 }
 
 /** Return an actor and a recipient that are typed, either of which may be "", or else null. */

@@ -5,6 +5,7 @@ import * as decide from "./decisions.js";
 import { isAsking } from "./dialogs.js";
 import { $, element } from "./dom.js";
 import { hasTracks } from "./overlay.js";
+import { picked, takePicked } from "./picking.js";
 import { player } from "./player.js";
 import { scale } from "./scale.js";
 import { advance, move, select, selection } from "./selection.js";
@@ -80,7 +81,7 @@ const KEYS = [
     shown: ["Esc"],
     text: "leave the loop",
     when: canTrim,
-    escape: () => (begun.size ? dropBegun() : select(null)),
+    escape: () => (picked.length ? takePicked() : begun.size ? dropBegun() : select(null)),
   },
   { shown: ["S", "D"], text: "slower, faster", s: () => changeSpeed(-1), d: () => changeSpeed(1) },
   {

@@ -1,6 +1,7 @@
-// Over the frame: the boxes of the events, and the tracks behind a held-out mistake.
+// Over the frame: the people, the boxes of the events, and the motion behind a held-out mistake.
 
 import { get } from "./api.js";
+import { drawPeople } from "./bodies.js";
 import { begun } from "./coding.js";
 import { $, cleared, element, on } from "./dom.js";
 import { colourOf, eventOf, itemsIn } from "./items.js";
@@ -19,11 +20,13 @@ let isFetching = false;
 let drawn; // the number of the frame, as long as nothing else has changed
 const redraw = () => (drawn = undefined);
 
-export const hasTracks = () => ["mistakes", "clips"].includes(store.review.mode);
+export const hasTracks = () =>
+  store.review.explains || store.review.videos.some(({ people }) => people.length);
+const explains = () => store.review.explains && $("#tracks").checked;
 
 /** Fetch the tracks of the selected item, and then those of the next. */
 async function fetchTracks() {
-  if (isFetching || !selection.item || !hasTracks() || !$("#tracks").checked) return;
+  if (isFetching || !selection.item || !explains()) return;
   const item = [selection.item, ...upcoming().slice(0, 2)].find(
     ({ id, kind }) => kind !== "added" && !explanations.has(id),
   );
@@ -47,7 +50,7 @@ function draw() {
   const { pen, width, height } = cleared($("#overlay"));
   const { shown, time } = player;
   const { item } = selection;
-  const isExplained = shown && item && item.kind !== "added" && hasTracks() && $("#tracks").checked;
+  const isExplained = shown && item && item.kind !== "added" && explains();
   const explanation = explanations.get(selection.id);
   const groups = explanation?.groups.filter(({ span }) => span[0] <= time && time < span[1]) ?? [];
   showCredit(isExplained, explanation, groups);
@@ -57,18 +60,20 @@ function draw() {
 
   const isNow = ({ start, end }) => start - 0.02 <= time && time <= Math.max(end, start + 0.2);
   const starting = [...begun.keys()].map((label) => ({ label, start: time, end: time }));
+  const events = item ? [eventOf(item)] : [...others.map(eventOf).filter(isNow), ...starting];
+  const hasPeople = shown.people && ($("#tracks").checked || !shown.has_video);
+  const around = drawPeople(pen, hasPeople && { zoom, place, width, height }, events);
   const tags = new Map(); // where the next label goes, for each box
-  for (const event of item
-    ? [eventOf(item)]
-    : [...others.map(eventOf).filter(isNow), ...starting]) {
-    const box = event.box ?? [0, 0, shown.width, shown.height];
+  for (const event of events) {
+    const box = around(event) ?? event.box ?? [0, 0, shown.width, shown.height];
     const [x, y] = place(box);
     pen.strokeStyle = pen.fillStyle = event.label ? colourOf(event.label) : "#fff";
     pen.lineWidth = isNow(event) ? 3 : 1;
     pen.setLineDash(isNow(event) ? [] : [5, 5]);
     pen.strokeRect(x + 1.5, y + 1.5, zoom * box[2] - 3, zoom * box[3] - 3);
     const text = `${event.label || "new event"} ${who(event)}`.trimEnd();
-    if (isNow(event)) tags.set(`${box}`, drawTag(pen, text, tags.get(`${box}`) ?? x, y));
+    const top = around(event) ? Math.max(y - 19, 0) : y;
+    if (isNow(event)) tags.set(`${box}`, drawTag(pen, text, tags.get(`${box}`) ?? x, top));
   }
 }
 
@@ -154,7 +159,7 @@ export function startOverlay() {
       (item) => item.verdict !== "rejected" && (item.kind !== "near" || isQueued(item)),
     );
   });
-  on("selection queue video coding", redraw);
+  on("selection queue video coding figures picked", redraw);
   for (const listener of [fetchTracks, redraw]) $("#tracks").addEventListener("change", listener);
   $("#close-up").addEventListener("change", redraw);
   new ResizeObserver(redraw).observe($("#overlay"));

@@ -13,7 +13,8 @@ import {
 } from "./decisions.js";
 import { $, button, element, on, quiet } from "./dom.js";
 import { colourOf, eventOf, isOfPerson, itemsIn, keyOf, named } from "./items.js";
-import { maySharePeople, who } from "./people.js";
+import { differInRoles, maySharePeople, who } from "./people.js";
+import { picked } from "./picking.js";
 import { advance, select, selection, upcoming } from "./selection.js";
 import { store } from "./store.js";
 import { clock } from "./times.js";
@@ -59,12 +60,23 @@ function question(item) {
   ];
 }
 
+function offer({ rival, proposal }) {
+  if (rival.label !== proposal.label) return `It is ${rival.label}`;
+  return differInRoles(rival, proposal) ? `It is ${who(rival)}` : "Take its times";
+}
+
+function aboutPicked() {
+  const [actor, recipient] = picked;
+  const said = recipient
+    ? ["The next event that you add is of ", element("b", {}, who({ actor, recipient })), "."]
+    : [element("b", {}, actor), " does it. Click the one to whom it is done."];
+  return [...said, quiet("Esc drops this.")];
+}
+
 function answers(item) {
   const { label } = eventOf(item);
   const isOwn = isOfPerson(item) || item.kind === "added";
-  const take =
-    item.rival &&
-    (item.rival.label === item.proposal.label ? "Take its times" : `It is ${item.rival.label}`);
+  const take = item.rival && offer(item);
   return [
     button("A", isOwn ? `Keep ${label}` : "Accept", accept, { className: "good" }),
     item.kind === "clip"
@@ -122,7 +134,8 @@ function draw() {
       ariaPressed: String(isOn),
     });
   });
-  $("#question").replaceChildren(...(item ? question(item) : invitation()).filter(Boolean));
+  const asked = picked.length ? aboutPicked() : item ? question(item) : invitation();
+  $("#question").replaceChildren(...asked.filter(Boolean));
   $("#answers").replaceChildren(...(item ? answers(item) : freeAnswers()).filter(Boolean));
   $("#labels").replaceChildren(
     ...chips,
@@ -131,4 +144,4 @@ function draw() {
   );
 }
 
-export const startPanel = () => on("selection queue coding video", draw);
+export const startPanel = () => on("selection queue coding video picked", draw);

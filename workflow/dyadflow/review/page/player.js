@@ -3,6 +3,7 @@
 import { about, ask } from "./api.js";
 import { Deck, needsPieces } from "./deck.js";
 import { announce, on } from "./dom.js";
+import { fetchFigures } from "./figures.js";
 import { clamp, rounded } from "./times.js";
 import { NEED, inTurn } from "./turns.js";
 
@@ -59,14 +60,14 @@ export const player = {
 
   set(settings) {
     Object.assign(this, settings);
-    for (const { element } of [front, back]) {
+    for (const { element, media } of [front, back]) {
       const isFront = element === front.element;
       element.classList.toggle("shown", isFront);
       element.muted = !(isFront && this.hasSound);
-      element.playbackRate = element.defaultPlaybackRate = this.speed;
-      if (isFront && this.isPlaying && element.src)
-        element.play().catch(() => {}); // a seek may cut it short
-      else element.pause();
+      media.playbackRate = element.defaultPlaybackRate = this.speed;
+      if (isFront && this.isPlaying && media.src)
+        media.play().catch(() => {}); // a seek may cut it short
+      else media.pause();
     }
     announce("playback");
   },
@@ -87,11 +88,12 @@ export const player = {
 };
 
 const lastTime = () => front.shown.seconds - 0.5 / front.shown.fps;
-const isAtEnd = () => front.shown && (front.element.ended || front.time >= lastTime() - 1e-3);
+const isAtEnd = () => front.shown && (front.media.ended || front.time >= lastTime() - 1e-3);
 
 /** Have the server make a piece, which it then keeps. */
 async function warm(video, time) {
   const shown = await about(video);
+  if (shown.people) await fetchFigures(video, shown, time);
   if (needsPieces(video, shown))
     await ask(`videos/${video}/pieces/${Math.floor(time / shown.piece)}`, { method: "HEAD" });
 }
@@ -99,13 +101,13 @@ async function warm(video, time) {
 function tick() {
   requestAnimationFrame(tick);
   if (player.isPlaying && player.loop && (front.time >= player.loop[1] || isAtEnd())) {
-    if (!front.element.seeking && front.time > player.loop[0]) {
+    if (!front.media.seeking && front.time > player.loop[0]) {
       player.seek(player.loop[0]);
       player.set({});
     }
   } else if (player.isPlaying && isAtEnd()) player.set({ isPlaying: false });
   announce("frame", {
-    isLoading: front.video !== null && !front.fault && front.element.readyState < 2,
+    isLoading: front.video !== null && !front.fault && front.media.readyState < 2,
   });
 }
 

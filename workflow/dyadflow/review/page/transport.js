@@ -1,7 +1,9 @@
 // The row of the player's controls.
 
+import { personAt } from "./bodies.js";
 import { $, on, setOptions } from "./dom.js";
 import { hasTracks } from "./overlay.js";
+import { pick } from "./picking.js";
 import { player } from "./player.js";
 import { scale } from "./scale.js";
 import { select } from "./selection.js";
@@ -27,6 +29,7 @@ function showState() {
   $("#play").textContent = player.isPlaying ? "Pause" : "Play";
   $("#speed").value = player.speed;
   $("#recording").value = player.video;
+  $("#sound").disabled = player.shown?.has_video === false;
   $("#unplayable").hidden = !player.fault;
   $("#unplayable").textContent = player.fault;
 }
@@ -48,7 +51,14 @@ export function startTransport() {
     store.review.videos.map(({ name }, video) => [video, name]),
   );
   $("#tracks-switch").hidden = !hasTracks();
-  $("#play").onclick = $("#overlay").onclick = () => player.toggle();
+  $("#play").onclick = () => player.toggle();
+  $("#overlay").onclick = ({ offsetX, offsetY }) => {
+    const name = store.review.mode !== "clips" && personAt(offsetX, offsetY);
+    if (name) pick(name);
+    else player.toggle();
+  };
+  $("#overlay").onmousemove = ({ target, offsetX, offsetY }) =>
+    target.classList.toggle("on-person", Boolean(personAt(offsetX, offsetY)));
   $("#back").onclick = () => player.step(-1);
   $("#forth").onclick = () => player.step(1);
   $("#speed").onchange = ({ target }) => player.set({ speed: Number(target.value) });
