@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from dyadflow.review.material import load_material
+from dyadflow.review.inputs import load_material
 from dyadflow.review.retraining import Retraining
 from dyadflow.review.runs import earlier_findings
 from dyadflow.review.server import make_app

@@ -19,7 +19,7 @@ from dyadflow.cli.arguments import check_outputs
 from dyadflow.errors import DyadflowError
 from dyadflow.review.corrections import check_sheet_is_free
 from dyadflow.review.guard import LOOPBACK
-from dyadflow.review.material import load_material
+from dyadflow.review.inputs import load_material
 from dyadflow.review.retraining import Retraining
 from dyadflow.review.runs import earlier_findings
 from dyadflow.review.server import make_app

@@ -94,12 +94,12 @@ class Figures:
     def _between(self, start: float, end: float) -> People:
         with self._opened() as node:
             people = read_people(node, self._clock.frames(start, end))
-        return people[np.isfinite(self._boxes(people)).all(axis=1)]
+        return people[np.flatnonzero(np.isfinite(self._boxes(people)).all(axis=1))]
 
     def _boxes(self, people: People) -> Floats:
         if people.box is not None:
             return people.box
-        corners = (people.position - self.plane.corner) * (1, -1) - BODY / 2
+        corners = (people.position - np.array(self.plane.corner)) * (1, -1) - BODY / 2
         return PIXELS_A_METRE * np.hstack([corners, np.full_like(corners, BODY)])
 
 

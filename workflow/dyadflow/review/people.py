@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dyadflow.core.recordings import Recording
@@ -32,8 +31,6 @@ class TrackedPeople:
     """One sequence may go by several paths in the tables, and has one in the review."""
     coded: Mapping[Path, Followed] = field(default_factory=dict)
     """Those that the experiment has learned from, by the paths in its coding."""
-    scratch: "TemporaryDirectory[str] | None" = None
-    """Holds the tracks that were placed for this review, and goes when it does."""
 
     def names_in(self, video: Path) -> list[str]:
         return list(self.of[video].tracked.people) if video in self.of else []

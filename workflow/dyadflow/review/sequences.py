@@ -1,10 +1,12 @@
 """Finds the tracks of a review's recordings: those that are given, or else the experiment's."""
 
+import atexit
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import mode
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from dyadflow.config.parameters import PairParameters
 from dyadflow.core.recordings import Recording
@@ -39,7 +41,6 @@ class TrackFinder:
         self.notes: list[str] = []
         self._experiment = experiment if experiment and experiment.has_tracks else None
         self._output, self._media, self._fps = output.absolute(), MediaFinder(media), fps
-        self._scratch = TemporaryDirectory(prefix="dyadflow-")
         self._placed: dict[Path, Found] = {}
         self._settings, self._clocks = PairParameters(), dict[str, Clock]()
         self._own: dict[Path, Followed] = {}
@@ -96,7 +97,8 @@ class TrackFinder:
 
     def _sequences(self, source: Path) -> Found:
         if (source := source.resolve()) not in self._placed:
-            placed = Path(self._scratch.name, f"{len(self._placed)}.h5")
+            placed = Path(mkdtemp(prefix="dyadflow-"), PEOPLE_FILE)
+            atexit.register(shutil.rmtree, placed.parent, ignore_errors=True)
             place_people(source, Output(placed, {}), self._settings)
             self._placed[source] = _listed(placed, source, Path.cwd())
         return self._placed[source]
@@ -105,7 +107,7 @@ class TrackFinder:
         self, recordings: Sequence[Recording], found: dict[Path, Followed], is_scan: bool
     ) -> TrackedPeople:
         coded = {_identity(one): path for path, one in self._own.items()}
-        of, renamed, assumed, unfit = {}, {}, {}, []
+        of, unfit, renamed, assumed = {}, [], dict[Path, Path](), dict[str, Clock]()
         for recording in recordings:
             one = found[recording.path]
             # Retrain must meet one sequence under one path, which is that of its coding.
@@ -125,7 +127,7 @@ class TrackFinder:
                 f"These videos have another frame rate than was assumed for their tracks, so only "
                 f"the tracks are shown: {first_few(unfit)}."
             )
-        return TrackedPeople(of, renamed, self._own, self._scratch)
+        return TrackedPeople(of, renamed, self._own)
 
     def _clock(
         self, recording: Recording, one: Followed, is_coded: bool, is_scan: bool
@@ -147,11 +149,9 @@ class TrackFinder:
 
     def _video(self, path: Path, tracked: Tracked) -> Path:
         """Look where the output will be read to mean it, and then beside the tracks."""
-        for neighbour in (self._output, tracked.stated.file) if not path.exists() else ():
-            if neighbour.parent.is_dir():
-                if (video := self._media.find(neighbour, [str(path)])[str(path)]).exists():
-                    return video
-        return path
+        neighbours = (x for x in (self._output, tracked.stated.file) if x.parent.is_dir())
+        videos = (self._media.find(one, [str(path)])[str(path)] for one in neighbours)
+        return path if path.exists() else next(filter(Path.exists, videos), path)
 
     def _keeps_time(self, video: Path, tracked: Tracked, clock: Clock) -> bool:
         """Tracks with no rate of their own are the video's, frame for frame."""

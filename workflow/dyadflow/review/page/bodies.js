@@ -40,7 +40,7 @@ export function drawPeople(pen, view, events) {
       drawFigure(pen, own, figure, COLOURS[role], shown.people.bones);
   }
   pen.restore();
-  return (event) => (isInset ? null : boxAround(event, figures, view.zoom));
+  return (event) => (isInset ? null : boxAround(pen, event, figures, view.zoom));
 }
 
 function inset(stage, [width, height]) {
@@ -48,13 +48,40 @@ function inset(stage, [width, height]) {
   return { zoom, place: ([x, y]) => [stage.width - 8 - zoom * (width - x), 8 + zoom * y] };
 }
 
-function boxAround(event, figures, zoom) {
-  const boxes = figures.filter(({ name }) => namesOf(event).includes(name)).map(({ box }) => box);
+const among = (figures, event) => figures.filter(({ name }) => namesOf(event).includes(name));
+
+function joined(boxes, margin) {
   if (!boxes.length) return null;
-  const margin = AROUND / zoom;
   const [left, top] = [0, 1].map((i) => Math.min(...boxes.map((box) => box[i])) - margin);
   const [right, bottom] = [0, 1].map((i) => Math.max(...boxes.map((box) => box[i] + box[i + 2])));
-  return [left, top - NAME / zoom, right + margin - left, bottom + margin - top + NAME / zoom];
+  return [left, top, right + margin - left, bottom + margin - top];
+}
+
+function nameWidth(pen, name) {
+  pen.font = "600 12px system-ui, sans-serif";
+  return pen.measureText(name).width + 8;
+}
+
+/** It holds their names too. */
+function boxAround(pen, event, figures, zoom) {
+  const boxes = among(figures, event).map(({ name, box: [x, y, width, height] }) => [
+    x,
+    y - NAME / zoom,
+    Math.max(width, nameWidth(pen, name) / zoom),
+    height + NAME / zoom,
+  ]);
+  return joined(boxes, AROUND / zoom);
+}
+
+/** Return the box that an event's people keep to, with room for their names. */
+export function whereabouts(event) {
+  const { video, shown } = player;
+  if (!shown.people || (shown.has_video && shown.people.metre)) return null;
+  const times = [0.02, 0.25, 0.5, 0.75, 0.98].map((x) => event.start + x * (event.end - event.start));
+  const boxes = times.flatMap((time) =>
+    among(figuresAt(video, shown, time), event).map(({ box }) => box),
+  );
+  return joined(boxes, Math.max(...boxes.map((box) => box[3])) / 4);
 }
 
 function drawGround(pen, { zoom, place }, { size: [width, height], metre }) {
@@ -91,8 +118,7 @@ function drawFigure(pen, { zoom, place }, { name, box, points, gaze }, colour, b
   } else pen.rect(x, y, width, height);
   pen.stroke();
   const top = Math.max(y - NAME, 0);
-  pen.font = "600 12px system-ui, sans-serif";
-  pen.fillRect(x - 1, top, pen.measureText(name).width + 8, NAME - 1);
+  pen.fillRect(x - 1, top, nameWidth(pen, name), NAME - 1);
   pen.fillStyle = INK;
   pen.fillText(name, x + 3, top + NAME / 2);
   targets.push({ name, box: [x, y, width, height] });

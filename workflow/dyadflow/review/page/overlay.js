@@ -1,7 +1,7 @@
 // Over the frame: the people, the boxes of the events, and the motion behind a held-out mistake.
 
 import { get } from "./api.js";
-import { drawPeople } from "./bodies.js";
+import { drawPeople, whereabouts } from "./bodies.js";
 import { begun } from "./coding.js";
 import { $, cleared, element, on } from "./dom.js";
 import { colourOf, eventOf, itemsIn } from "./items.js";
@@ -55,7 +55,8 @@ function draw() {
   const groups = explanation?.groups.filter(({ span }) => span[0] <= time && time < span[1]) ?? [];
   showCredit(isExplained, explanation, groups);
   if (!shown) return;
-  const { zoom, place } = fit(width, height, $("#close-up").checked && item?.proposal.box);
+  const near = $("#close-up").checked && item && (whereabouts(eventOf(item)) ?? item.proposal.box);
+  const { zoom, place } = fit(width, height, near);
   if (isExplained) groups.toReversed().forEach((group) => drawTracks(pen, place, group, time));
 
   const isNow = ({ start, end }) => start - 0.02 <= time && time <= Math.max(end, start + 0.2);

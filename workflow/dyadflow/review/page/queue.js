@@ -2,7 +2,7 @@
 
 import { $, element, on, quiet, setOptions } from "./dom.js";
 import { eventOf, isOfPerson, named, scoreOf, stateOf } from "./items.js";
-import { who } from "./people.js";
+import { differInRoles, who } from "./people.js";
 import { isQueued, restart, select, selection } from "./selection.js";
 import { fillStills } from "./stills.js";
 import { store } from "./store.js";
@@ -32,7 +32,8 @@ function asideOf(item) {
   if (kind !== "added" && who(proposal) && who(eventOf(item)) !== who(proposal))
     return `was ${who(proposal)}`;
   if (!rival) return KINDS[kind];
-  return rival.label === proposal.label ? "other times" : `found ${rival.label}`;
+  if (rival.label !== proposal.label) return `found ${rival.label}`;
+  return differInRoles(rival, proposal) ? "other direction" : "other times";
 }
 
 function row(item, place, unsaved) {
