@@ -78,8 +78,9 @@ def _coded_as_events(material: Material, folder: Path) -> Path:
 def _rate(material: Material, given: float | None) -> float | None:
     """Return the setting under which the run counts time as the review has."""
     followed = material.people.of
+    coded = {(path.resolve(), one.clock) for path, one in material.people.coded.items()}
     if all(
-        clock_of(one.tracked, video, given)[0].fps == one.clock.fps
+        (video, one.clock) in coded or clock_of(one.tracked, video, given)[0] == one.clock
         for video, one in followed.items()
     ):
         return given
