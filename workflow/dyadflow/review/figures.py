@@ -100,7 +100,7 @@ class Figures:
         if people.box is not None:
             return people.box
         corners = (people.position - np.array(self.plane.corner)) * (1, -1) - BODY / 2
-        return PIXELS_A_METRE * np.hstack([corners, np.full_like(corners, BODY)])
+        return np.asarray(PIXELS_A_METRE * np.hstack([corners, np.full_like(corners, BODY)]))
 
 
 def _plane(node: h5py.Group, width: float | None) -> Plane:
