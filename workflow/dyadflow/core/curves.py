@@ -23,7 +23,8 @@ class Curves(NamedTuple):
         """Take the edges in seconds of some stretches, and their log odds (stretches, labels)."""
         import numpy as np  # planning a run does without it
 
-        middles = np.arange(edges[0] + 0.5 / RATE, edges[-1], 1 / RATE)
+        # Rounding may put the last one just beyond the end.
+        middles = np.arange(edges[0] + 0.5 / RATE, edges[-1], 1 / RATE).clip(max=edges[-1])
         scores = (1 + np.tanh(log_odds[np.searchsorted(edges, middles) - 1] / 2)) / 2
         levels = np.rint(FULL * scores).astype(np.uint8)
         return cls(float(edges[0]), {x: levels[:, n].tobytes() for n, x in enumerate(labels)})
