@@ -1,6 +1,6 @@
 # Tracks alone: from the features of their pairs to a model and its scores.
 
-from dyadflow.config.parameters import PeopleParameters
+from dyadflow.config.parameters import PairFeatureParameters, PeopleParameters
 
 
 rule model:
@@ -43,4 +43,4 @@ rule scan:
         cached("scan", ".log"),
     run:
         with Job(plan, rule, wildcards, input, output, log) as job:
-            job.run(people=job.scanned)
+            job.run(people=job.scanned, parameters=job.parameters(PairFeatureParameters))

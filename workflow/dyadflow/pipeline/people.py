@@ -75,7 +75,7 @@ class TrackedPeople(WithTracks):
         else:
             coded = tracks.joined_with(read_coded(config, "pairs", False, self.notes), self.notes)
             coded = teachable(coded, ", ".join(config.pairs))
-            clocks = {one.name: tracks.clock(one.name, one.path) for one in coded}
+            clocks = {one.name: tracks.clock_of(one) for one in coded}
             self.pairing = Pairing("events", True, clocks)
         self.keys = self.pairing.keys(tracks)
         self.notes += tracks.notes()
@@ -153,7 +153,7 @@ class TrackedRecordings(CodedRecordings, WithTracks):
         self, config: Config, versions: StageVersions, content_keys: ContentKeys, checkpoints: Any
     ) -> None:
         self.tracks = Tracks(config, versions, content_keys)
-        self._filmed: dict[Path, Tracked] = {}
+        self._filmed: dict[Path, tuple[Tracked, Clock]] = {}
         super().__init__(config, versions, content_keys, checkpoints)
 
     def sequence_of(self, video: Path) -> tuple[Tracked, Clock]:
@@ -162,12 +162,14 @@ class TrackedRecordings(CodedRecordings, WithTracks):
             sequences = self.tracks.sequences.values()
             if not (found := sequences_of([video, Path()], sequences).get(video)):
                 raise no_tracks(video, sequences)
-            self._filmed[video] = found
-        return self._filmed[video], self.tracks.clock(self._filmed[video].name, video)
+            self._filmed[video] = found, self.tracks.clock(found.name, video)
+        return self._filmed[video]
 
     def _read(self, config: Config) -> list[Recording]:
         coded = teachable(self.tracks.joined_with(super()._read(config), self.notes), self.name)
-        self._filmed = {one.path: self.tracks.sequences[one.name] for one in coded}
+        self._filmed = {
+            x.path: (self.tracks.sequences[x.name], self.tracks.clock_of(x)) for x in coded
+        }
         self.pairing = Pairing("events", True, {x.name: self.sequence_of(x.path)[1] for x in coded})
         self.keys = self.pairing.keys(self.tracks)
         self.notes += self.tracks.notes()

@@ -291,6 +291,7 @@ PEOPLE_STAGES = (
         Scope.OTHER,
         step="scanning.scan_tracks",
         needs=("model",),
+        parameters=(PairFeatureParameters,),
         libraries=("numpy", "pandas", "scipy"),
         suffix=".json",
         submission=Submission("scans", minutes=10, megabytes=2000),

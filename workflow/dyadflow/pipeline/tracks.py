@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dyadflow.config.schema import Config
 from dyadflow.core.recordings import Recording
-from dyadflow.core.sequences import Clock, Stated, Tracked
+from dyadflow.core.sequences import USUAL_FPS, Clock, Stated, Tracked
 from dyadflow.core.spans import intersection, within
 from dyadflow.datasets.coded_tracks import with_tracked_people
 from dyadflow.datasets.sequences import (
@@ -58,13 +58,18 @@ class Tracks:
             raise DyadflowError(CHANGED)
         return self._path
 
-    def clock(self, sequence: str, video: Path) -> Clock:
-        clock, is_assumed = clock_of(self.sequences[sequence], video, self._fps)
-        self._assumed |= {sequence: clock} if is_assumed else {}
+    def clock(self, sequence: str, video: Path, coded_at: float | None = None) -> Clock:
+        """`coded_at` is the rate that an annotation file states for the video."""
+        tracked = self.sequences[sequence]
+        clock, is_assumed = clock_of(tracked, video, self._fps, coded_at or USUAL_FPS)
+        self._assumed |= {sequence: clock} if is_assumed and not coded_at else {}
         return clock
 
+    def clock_of(self, coded: Recording) -> Clock:
+        return self.clock(coded.name, coded.path, coded.fps or coded.stated_fps)
+
     def notes(self) -> list[str]:
-        return on_assumed_rate(self._assumed, "pair_features.fps")
+        return on_assumed_rate(self._assumed, "it as in 'pair_features={fps: 25}'")
 
     def joined_with(self, coded: list[Recording], notes: list[str]) -> list[Recording]:
         """Give each its sequence's name, and keep only the watched time that has tracks."""
@@ -76,9 +81,8 @@ class Tracks:
         for one in coded:
             tracked, is_video = found[one.path], one.path.suffix.lower() in VIDEO_SUFFIXES
             seconds = one.duration or (video_seconds(one.path, one.fps) if is_video else None)
-            start, end = tracked_time(
-                tracked, self.clock(tracked.name, one.path), one.path, seconds
-            )
+            clock = self.clock_of(replace(one, name=tracked.name))
+            start, end = tracked_time(tracked, clock, one.path, seconds)
             watched = intersection(one.watched_spans, [(start, end)])
             checks = tuple(x for x in one.checks if within([(start, end)], x.start, x.end))
             lost += sum(not within([(start, end)], x.start, x.end) for x in one.events)

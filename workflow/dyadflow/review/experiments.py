@@ -88,8 +88,9 @@ class Experiment:
         """The labels whose actor the model tells from their recipient."""
         if not self.has_tracks:
             return []
-        own = self.pair_model.detector
-        return [label for label, is_so in zip(own.labels, own.directed, strict=True) if is_so]
+        from dyadflow.io.artifacts.model import directed_labels  # slow to import
+
+        return directed_labels(self.pair_model)
 
     @cached_property
     def clips(self) -> list[tuple[Clip, Path | None]]:

@@ -6,6 +6,7 @@ migration that keeps old models' scores.
 """
 
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -218,6 +219,14 @@ SCHEMAS: dict[str, type[StoredModel]] = {
     "people": StoredPairModel,
     "tracked recordings": StoredTrackedModel,
 }
+
+
+def directed_labels(model: StoredModel) -> list[str]:
+    """Return those whose actor it tells from their recipient."""
+    pairs = model.pairs if isinstance(model, StoredTrackedModel) else model
+    if not isinstance(pairs, StoredPairModel):
+        return []
+    return list(compress(pairs.detector.labels, pairs.detector.directed))
 
 
 def _name_the_blocks(model: Contents) -> Contents:

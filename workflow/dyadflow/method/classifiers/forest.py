@@ -14,7 +14,7 @@ from dyadflow.method.classifiers.estimator import class_balance
 from dyadflow.method.classifiers.ridge import KernelRidge
 from dyadflow.method.classifiers.trees import FULL
 
-TREES, LEAST_LEAF = 40, 5
+TREES, LEAST_LEAF = 40, 15
 SHARE = 0.6  # of the trees in the scores
 
 

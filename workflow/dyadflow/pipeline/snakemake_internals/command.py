@@ -25,6 +25,10 @@ def run_snakemake(arguments: list[str]) -> NoReturn:
         finally:
             lines = said.getvalue().splitlines(keepends=True)
             sys.stderr.writelines(line for line in lines if not line.startswith("Using "))
+        for key, _, value in (setting.partition("=") for setting in options.config or ()):
+            if "." in key:
+                stage, _, name = key.partition(".")
+                raise DyadflowError(f"Write {key}={value} as '{stage}={{{name}: {value}}}'.")
         options.configfile = [tidy_copy(Path(file)) for file in options.configfile or ()]
         sys.exit(0 if cli.args_to_api(options, parser) else 1)
     except DyadflowError as fault:

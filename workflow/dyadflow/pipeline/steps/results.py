@@ -66,8 +66,8 @@ def publish_events(
     **others: Any,
 ) -> None:
     _gather(folder, left_out, **others)
-    if (folder / PEOPLE_FILE).exists():
-        with hdf5.opened(folder / PEOPLE_FILE, PEOPLE) as file:
+    if people := others["links"].get(PEOPLE_FILE):
+        with hdf5.opened(Path(people), PEOPLE) as file:
             write_text(folder / ASSUMED, "".join(f"{x}\n" for x in (*read_notes(file), *notes)))
     write_recordings(folder / CODED, samples := _joined(samples))
     held_out = _held_out(samples, read_found(Path(found))[0]) if found else []

@@ -1,10 +1,11 @@
 """The steps that take the final model through a new recording. A bad one fails no job."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from dyadflow.config.parameters import VideoParameters
+from dyadflow.config.parameters import PairFeatureParameters, VideoParameters
 from dyadflow.core.chunks import Slices, Watch, joined_watch
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import WHOLE, Footage
@@ -72,8 +73,10 @@ def _of_chunks(
     )
 
 
-def scan_tracks(model: Path, people: Path, found: Output) -> None:
-    scanner = TrackedModel(VideoParameters(), load_pair_model(model))
+def scan_tracks(
+    model: Path, people: Path, found: Output, parameters: PairFeatureParameters
+) -> None:
+    scanner = TrackedModel(VideoParameters(), replace(load_pair_model(model), fps=parameters.fps))
     try:
         with scanner.on_tracks([people], (), []) as ready:
             scans = [scan_recording(ready, Footage(one), EventRules()) for one in ready.sequences]

@@ -1,6 +1,6 @@
 """The held-out mistakes, as the rows of a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -31,11 +31,13 @@ def described(event: Event) -> str:
     return f"{event.label} ({who})" if who else event.label
 
 
-def mistakes_of(coded: Sequence[Recording], found: Sequence[Recording]) -> Iterator[Mistake]:
+def mistakes_of(
+    coded: Sequence[Recording], found: Sequence[Recording], directed: Collection[str] = ()
+) -> Iterator[Mistake]:
     held_out = {one.path: one for one in found}
     for truth in (one for one in coded if one.path in held_out):
         path = path_from(Path.cwd(), truth.path)
-        for said, rival in mistakes_in(held_out[truth.path], truth):
+        for said, rival in mistakes_in(held_out[truth.path], truth, directed):
             if said and rival:
                 other = f"{described(rival)}, {when(rival.start, rival.end)}"
                 yield Mistake(path, when(said.start, said.end), described(said), other, rival.score)

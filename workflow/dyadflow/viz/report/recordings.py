@@ -13,6 +13,7 @@ from dyadflow.core.spans import Span, intersection, outside, union
 from dyadflow.io.annotations.media import short_names
 from dyadflow.io.annotations.recordings import read_recordings
 from dyadflow.io.artifacts.metrics import read_metrics
+from dyadflow.io.artifacts.model import directed_labels, read_model
 from dyadflow.io.results import CODED, CONFIG, HELD_OUT, METRICS
 from dyadflow.viz import figures
 from dyadflow.viz.agreement import Points, learning_figure, tradeoff_figure
@@ -54,11 +55,12 @@ def recordings_sections(folder: Path) -> dict[str, Any]:
     if not metrics:
         return shown
     found = read_recordings(folder / HELD_OUT, need_media=False)
+    directed = directed_labels(read_model(folder / "model.pkl")) if config.get("people") else []
     tradeoff = {label: points for label, points in metrics["tradeoff"].items() if points}
     curve = [one for one in metrics["learning_curve"] if one["frame_average_precision"] is not None]
     return shown | {
         "steps": STEPS,
-        "mistakes": list(mistakes_of(coded, found)),
+        "mistakes": list(mistakes_of(coded, found, directed)),
         "timelines": list(_timelines(coded, found)),
         "tradeoff": as_png(tradeoff_figure(tradeoff)) if tradeoff else None,
         "learning": as_png(learning_figure(curve)) if len(curve) > 1 else None,
