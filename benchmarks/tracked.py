@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from runpy import run_path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,12 +24,12 @@ from benchmarks.speed.timing import Bench
 from dyadflow.datasets.demo.crowd import write_crowd
 from dyadflow.datasets.people import annotated_pairs, find_detections
 from dyadflow.io.annotations.recordings import write_recordings
-from tests.animals import FPS, simulate_mice, write_mice
 
 FIGURES = ("balanced_accuracy", "accuracy", "event_f1", "frame_kappa", "pair_kappa")
 COUNTS = ("true_events", "found_events")
 CAVIAR_RATE = "pair_features={fps: 25}"
 RECORDINGS = 6
+MICE = run_path(str(Path(__file__).parents[1] / "tests/animals.py"))  # the tests' simulator
 
 Runs = Iterator[tuple[str, list[str]]]  # each one's title, and its config
 
@@ -93,7 +94,7 @@ def _as_events(bouts: Path) -> pd.DataFrame:
 
 
 def mice(data: Path, folder: Path) -> Runs:
-    write_mice(folder / "mice", range(RECORDINGS))
+    MICE["write_mice"](folder / "mice", range(RECORDINGS))
     yield "Mice", ["people=mice/tracks", "pairs=mice/events.csv"]
     print(f"  a random forest on each frame's distances: frame_kappa {_forest_on_mice():.3f}")
 
@@ -102,14 +103,15 @@ def _forest_on_mice() -> float:
     """Return the mean kappa of the labels, with each sequence left out in turn."""
     distances, labels = [], []
     for seed in range(RECORDINGS):
-        points, events = simulate_mice(seed)
+        points, events = MICE["simulate_mice"](seed)
         place = np.where(points[..., 2] >= 0.3, points[..., 0] + 1j * points[..., 1], np.nan)
         place = place.reshape(len(place), -1)
         first, second = np.triu_indices(place.shape[1], 1)
         distances.append(pd.DataFrame(abs(place[:, first] - place[:, second])).ffill().bfill())
         labels.append(np.full(len(place), "", object))
         for event in events:
-            labels[-1][round(event.start * FPS) : round(event.end * FPS)] = event.label
+            frames = event.frames(MICE["FPS"])
+            labels[-1][frames.start : frames.stop] = event.label
     found = []
     for test in range(RECORDINGS):
         others = ([x for n, x in enumerate(own) if n != test] for own in (distances, labels))
