@@ -9,8 +9,8 @@
 # name: first         # the folder under results/; without it, named after the videos
 
 # For a tracker's output, in place of videos:
-# people: people.csv
-# pairs: pairs.csv
+# people: tracks/
+# pairs: study.boris
 
 preset: default       # pretrained adds a network, and needs an extra; paper is the method as published
 seed: 0

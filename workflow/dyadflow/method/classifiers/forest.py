@@ -14,7 +14,7 @@ from dyadflow.method.classifiers.estimator import class_balance
 from dyadflow.method.classifiers.ridge import KernelRidge
 from dyadflow.method.classifiers.trees import FULL
 
-TREES, LEAST_LEAF = 40, 15
+TREES, LEAST_LEAF = 40, 5
 SHARE = 0.6  # of the trees in the scores
 
 
@@ -23,13 +23,23 @@ class KernelForest(KernelRidge):
 
     kind = "kernel-forest"
 
+    def __init__(
+        self,
+        width: float = 1.0,
+        penalty: float = 3.0,
+        max_prototypes: int = 400,
+        least_leaf: int = LEAST_LEAF,
+    ) -> None:
+        super().__init__(width, penalty, max_prototypes)
+        self.least_leaf = least_leaf
+
     def fit(self, bags: Bags, labels: ArrayLike) -> Self:
         from sklearn.ensemble import ExtraTreesClassifier  # slow to import
 
         super().fit(bags, labels)
         self.weights_, self.biases_ = (1 - SHARE) * self.weights_, (1 - SHARE) * self.biases_
         self.share_, indices = SHARE, np.unique(labels, return_inverse=True)[1]
-        forest = ExtraTreesClassifier(TREES, min_samples_leaf=LEAST_LEAF, random_state=0)
+        forest = ExtraTreesClassifier(TREES, min_samples_leaf=self.least_leaf, random_state=0)
         forest.fit(mean_instances(bags), indices, sample_weight=class_balance(indices))
         trees = [one.tree_ for one in forest.estimators_]
         self.roots_ = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])

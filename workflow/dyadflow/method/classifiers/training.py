@@ -1,6 +1,6 @@
 """Train a classifier, choosing its settings and calibrating it within the training samples."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -101,7 +101,7 @@ class HeldOut(NamedTuple):
 
 def train_classifier(
     training: Training,
-    kind: type[BagClassifier],
+    kind: Callable[..., BagClassifier],
     parameters: ModelParameters,
     seed: int,
     blocks: Mapping[str, int],
@@ -158,7 +158,9 @@ def _caution(labels: Sequence[str]) -> float:
     return classes / (classes - 1) / (len(labels) + 2)
 
 
-def _candidates(kind: type[BagClassifier], parameters: ModelParameters) -> list[BagClassifier]:
+def _candidates(
+    kind: Callable[..., BagClassifier], parameters: ModelParameters
+) -> list[BagClassifier]:
     settings = parameters.model_dump(include=set(kind().get_params()))
     axes = {
         name: value if isinstance(value, tuple) else [value] for name, value in settings.items()

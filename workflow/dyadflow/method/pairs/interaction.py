@@ -1,6 +1,7 @@
 """The interaction feature: a classifier's confidences over the labels, for a pair in a frame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 
 from dyadflow.config.parameters import ModelParameters
 from dyadflow.core.arrays import Floats, Ints
+from dyadflow.method.classifiers.estimator import BagClassifier
+from dyadflow.method.classifiers.forest import LEAST_LEAF, KernelForest
 from dyadflow.method.classifiers.svm import LinearSVM
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.classifiers.training import ESTIMATORS, HeldOut, Training, train_classifier
@@ -32,13 +35,18 @@ def train_on_pairs(
     parameters: ModelParameters,
     seed: int,
     blocks: Mapping[str, int],
+    density: int = 1,
 ) -> tuple[Classifier, HeldOut]:
-    """Train on features (samples, features), with a label and a group for each sample."""
-    training, kind = (
-        Training(features[:, None], labels, groups),
-        PAIR_ESTIMATORS[parameters.classifier],
+    """Train on features (samples, features), with a label and a group for each sample.
+
+    Samples of a greater `density` in time repeat each other, so a tree's leaf needs more of them.
+    """
+    kind: Callable[..., BagClassifier] = PAIR_ESTIMATORS[parameters.classifier]
+    if kind is KernelForest:
+        kind = partial(KernelForest, least_leaf=density * LEAST_LEAF)
+    return train_classifier(
+        Training(features[:, None], labels, groups), kind, parameters, seed, blocks
     )
-    return train_classifier(training, kind, parameters, seed, blocks)
 
 
 def has_learned_facings(classifier: Classifier) -> bool:

@@ -51,7 +51,8 @@ def train_pair_detector(
     seen: Sequence[Seen] = (),
 ) -> PairDetector:
     """`blocks` are those of the features. `seen` has each tape's held-out scores from the video."""
-    lesson = _Lesson(tapes, states, blocks, parameters, _step(tapes, states.labels))
+    density = 1 if labelling == "events" else stride_at(tapes[0].rows.clock.fps)
+    lesson = _Lesson(tapes, states, blocks, parameters, _step(tapes, states.labels), density)
     scorer, trials = lesson.fit(is_ordered=False)
     if labelling == "events" and ROLES in blocks and _are_the_same_two(tapes):
         rival = lesson.fit(is_ordered=True)
@@ -92,6 +93,7 @@ class _Lesson:
     blocks: Mapping[str, int]
     parameters: PeopleParameters
     step: float
+    density: int
 
     def fit(self, is_ordered: bool) -> Fit:
         both_ways, units = ROLES in self.blocks and not is_ordered, self._units()
@@ -106,6 +108,7 @@ class _Lesson:
             self.parameters.model,
             self.parameters.seed,
             self.blocks,
+            self.density,
         )
         members = self.states.members()
         part_of, inner = np.zeros(max(own.max(initial=0) for own in units) + 1, int), []
