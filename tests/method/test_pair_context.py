@@ -55,7 +55,7 @@ def test_the_context_knows_neither_the_viewpoint_nor_the_clock_nor_who_is_first(
 
 
 def test_features_depend_on_no_frame_beyond_the_margin():
-    people, window, read = wanderers(4, 600, seed=0), range(290, 310), []
+    people, window, read = wanderers(4, 800, seed=0), range(390, 410), []
 
     def part_of(frames):
         read.append(len(frames))
@@ -63,7 +63,7 @@ def test_features_depend_on_no_frame_beyond_the_margin():
 
     part, of_part = features_around(part_of, window, CONTEXT, FPS)
     found = stacked(*of_part(*pairs_of(part, frames=window)))
-    assert max(read) < 0.6 * 600
+    assert max(read) < 0.6 * 800
     assert found == pytest.approx(features(people, *pairs_of(people, frames=window)), abs=1e-5)
 
 

@@ -106,12 +106,13 @@ def train_classifier(
     seed: int,
     blocks: Mapping[str, int],
     optional: Collection[str] = (),
+    rivals: Sequence[Callable[..., BagClassifier]] = (),
 ) -> tuple[Classifier, HeldOut]:
     """Fit the candidate that does best in inner folds; the first, if several do.
 
     `blocks` names the parts of an instance and gives their sizes. Those that are `optional` are
     used only if they gain more than two standard errors in the inner folds. Its scores in those are
-    returned too.
+    returned too. The candidates are of this `kind`, and then of its `rivals`.
     """
     kept: Sequence[int] = range(len(training.bags))
     if not isinstance(training.bags, np.ndarray):
@@ -122,7 +123,8 @@ def train_classifier(
     log_sizes = np.log(np.unique(training.labels, return_counts=True)[1])
 
     def best_on(samples: Training) -> tuple[BagClassifier, HeldOut]:
-        trials = ((one, _held_out(one, samples, parts)) for one in _candidates(kind, parameters))
+        candidates = (one for own in (kind, *rivals) for one in _candidates(own, parameters))
+        trials = ((one, _held_out(one, samples, parts)) for one in candidates)
         if parameters.rebalance:
             trials = ((one, scored.rebalanced(log_sizes)) for one, scored in trials)
         return max(trials, key=lambda trial: trial[1].balanced_accuracy)

@@ -5,8 +5,8 @@ import numpy as np
 from dyadflow.core.people import People, Vectors
 from dyadflow.method.pairs.measures import change_a_second, mean_between, within_seconds
 
-WALKING = 0.3  # metres a second, at which a step counts for half
-PACE_SPAN, MEMORY = 1.0, 20.0  # seconds
+WALKING = 0.25  # metres a second, at which a step counts for half
+PACE_SPAN, MEMORY = 1.0, 30.0  # seconds
 DOUBT = 0.1  # whoever walks for this share of the time is half believed
 
 

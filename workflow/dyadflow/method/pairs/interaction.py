@@ -12,6 +12,7 @@ from dyadflow.config.parameters import ModelParameters
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.method.classifiers.estimator import BagClassifier
 from dyadflow.method.classifiers.forest import LEAST_LEAF, KernelForest
+from dyadflow.method.classifiers.ridge import KernelRidge
 from dyadflow.method.classifiers.svm import LinearSVM
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.classifiers.training import ESTIMATORS, HeldOut, Training, train_classifier
@@ -42,11 +43,10 @@ def train_on_pairs(
     Samples of a greater `density` in time repeat each other, so a tree's leaf needs more of them.
     """
     kind: Callable[..., BagClassifier] = PAIR_ESTIMATORS[parameters.classifier]
-    if kind is KernelForest:
-        kind = partial(KernelForest, least_leaf=density * LEAST_LEAF)
-    return train_classifier(
-        Training(features[:, None], labels, groups), kind, parameters, seed, blocks
-    )
+    training, rivals = Training(features[:, None], labels, groups), []
+    if kind is KernelForest:  # where labels rest on faint cues, the trees only learn the scenes
+        kind, rivals = partial(KernelForest, least_leaf=density * LEAST_LEAF), [KernelRidge]
+    return train_classifier(training, kind, parameters, seed, blocks, rivals=rivals)
 
 
 def has_learned_facings(classifier: Classifier) -> bool:

@@ -36,7 +36,8 @@ DETECTORS = {
 FLOWS = {"dis": "DIS optical flow (Kroeger et al., 2016)", "farneback": "Farnebäck's optical flow"}
 POOLINGS = {"residuals": "VLAD (Jégou et al., 2010)", "mean": "their mean code"}
 CLASSIFIERS = {
-    "kernel-forest": "kernel ridge regression, averaged with extremely randomised trees",
+    "kernel-forest": "kernel ridge regression, averaged with extremely randomised trees where "
+    "that did better inside the training recordings",
     "kernel-ridge": "ridge regression under a Gaussian kernel",
     "ridge": "ridge regression",
     "svm": "a linear support vector machine",
