@@ -4,9 +4,13 @@ import shutil
 
 import pytest
 
+import dyadflow
 from dyadflow.datasets.demo.crowd import write_crowd
+from dyadflow.inference.recordings import RecordingModel
 from dyadflow.io.annotations.recordings import read_recordings, write_recordings
-from runs import command, snakemake, table
+from dyadflow.method.detection.decoding import Rule
+from dyadflow.method.detection.detector import Detector
+from runs import ROOT, command, snakemake, table
 
 SMALL = "dictionary={atoms: 32, samples: 5000}", "trajectories={max_tracks: 500}"
 CONFIG = ("recordings=events.csv", "people=tracks", *SMALL)
@@ -93,3 +97,18 @@ def test_a_model_and_its_tracks_go_together(crowd):
     assert "--people" in command(crowd.folder, "scan", MODEL, "new.mp4", ok=False).text
     assert "dyadflow scan" in command(crowd.folder, "predict", MODEL, "new.mp4", ok=False).text
     assert "share_of_video" in command(crowd.folder, "show", MODEL).text.replace(" ", "_")
+
+
+@pytest.mark.parametrize("kind", ["clips", "recordings"])
+def test_a_model_of_video_alone_judges_each_pair_by_itself(crowd, kind, caplog):
+    model = dyadflow.load_model(ROOT / "tests/pinned/0.1.0/default.pkl")
+    if kind == "recordings":
+        both = dyadflow.load_model(crowd.folder / MODEL)
+        rules = [Rule((12, 6, 0), 7, 2, 0.5, 0, 2)] * len(both.labels)
+        detector = Detector(both.labels, *both.motion.scorer.what, rules, 0, [])
+        model = RecordingModel(both.parameters, both.motion.dictionaries, detector, 0)
+    found = dyadflow.scan(model, crowd.folder / "a.mp4", people=crowd.folder / "tracks")
+    assert "cannot tell the actor from the recipient" in caplog.text
+    figures = dyadflow.score(found, crowd.folder / "events.csv").loc["(all)"]
+    assert figures["matched_events"] >= 3
+    assert figures["pair_kappa"] > 0.2

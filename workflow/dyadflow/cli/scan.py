@@ -29,6 +29,7 @@ from dyadflow.core.times import format_time
 from dyadflow.errors import DyadflowError
 from dyadflow.inference.batches import (
     Scanned,
+    for_tracks,
     load_scanner,
     named,
     prepared,
@@ -96,8 +97,8 @@ def scan(
 ) -> None:
     model: Any = ignoring(load_scanner(path, network), ignore)
     settings = without_none(**{key: part.pop(key) for key in PAIR_SETTINGS})
-    if model.input == "tracked recordings":
-        model = model.with_settings(**settings, **without_none(fps=part["fps"]))
+    if people or model.input == "tracked recordings":
+        model = for_tracks(model).with_settings(**settings, **without_none(fps=part["fps"]))
     elif settings:
         raise DyadflowError(
             f"{path} is a model of video alone, which takes no settings for tracks."

@@ -1,6 +1,6 @@
 """A recording is worked on in chunks of minutes, and seen in segments of seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, inf
@@ -44,6 +44,9 @@ class Segment(NamedTuple):
     end: float
     box: Box
     pair: ViewedPair | None = None
+
+
+PairViews = Callable[[Segment], Iterable[Segment]]  # those in a stretch of time, and a whole frame
 
 
 class Slices(NamedTuple):

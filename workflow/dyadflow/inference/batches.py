@@ -55,6 +55,13 @@ def recordings_in(inputs: Iterable[Path], faults: list[str]) -> list[Path]:
     return list(videos.values())
 
 
+def for_tracks(model: Scanner) -> Any:
+    """Return a model that takes tracks. One of video alone then looks at each pair by itself."""
+    from dyadflow.inference.pair_by_pair import PairByPair  # slow to import
+
+    return model if model.input == "tracked recordings" else PairByPair(model)
+
+
 @contextmanager
 def prepared(
     model: Scanner,
@@ -67,8 +74,9 @@ def prepared(
 
     A model of tracks alone takes those as its `inputs` too.
     """
+    model = for_tracks(model) if people else model
     tracked: Any = model if model.input == "tracked recordings" else None
-    if tracked and not (tracked.motion or people):
+    if tracked and not (people or tracked.motion):
         if videos := [path for path in inputs if path.suffix.lower() in VIDEO_SUFFIXES]:
             raise DyadflowError(
                 f"This is a model of tracks. Give those of {videos[0]} as --people."
@@ -80,11 +88,6 @@ def prepared(
         raise refusal(faults)
     if tracked and not people:
         raise DyadflowError("This model has learned from video with tracks. Give --people PATH.")
-    if people and not tracked:
-        raise DyadflowError(
-            "This model has learned from video alone, so it cannot tell who does what. Train one "
-            "with recordings=PATH people=PATH, or leave out --people."
-        )
     with tracked.on_tracks(people, videos, notes) if tracked else nullcontext(model) as scanner:
         yield scanner, videos
 

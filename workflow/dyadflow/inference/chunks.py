@@ -1,6 +1,6 @@
 """The working frames of a chunk of a recording, the same for training and for a scan."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from math import inf
@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from dyadflow.config.parameters import FrameParameters
-from dyadflow.core.chunks import OVERHANG, SEGMENT, Chunk, Segment, Watch
+from dyadflow.core.chunks import OVERHANG, SEGMENT, Chunk, PairViews, Segment, Watch
 from dyadflow.core.excerpts import Box, Footage, Gap, joined_gaps
 from dyadflow.core.features import Detail, Shares, Viewed, within
 from dyadflow.errors import DamagedError, NoFramesError
@@ -18,8 +18,6 @@ from dyadflow.io.video.frames import field_of_view
 from dyadflow.method.detection.segments import CONTEXT, Sketched, segmented, views_on
 from dyadflow.method.motion.moments import rate_of, true_rate, without_repeats
 from dyadflow.method.motion.overlays import frozen, text_in
-
-PairViews = Callable[[Segment], Iterable[Segment]]  # those in a stretch of time, and a whole frame
 
 
 class ChunkReader:

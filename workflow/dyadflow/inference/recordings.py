@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dyadflow.config.parameters import VideoParameters
-from dyadflow.core.chunks import Slices, Watch
+from dyadflow.core.chunks import PairViews, Slices, Watch
 from dyadflow.core.curves import Curves
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import Excerpt, Footage, Gap, joined_gaps
@@ -16,6 +16,7 @@ from dyadflow.inference.scanning import Scan
 from dyadflow.inference.viewing import Viewing, fast_enough
 from dyadflow.method.detection.detector import Detector, Scored
 from dyadflow.method.detection.lanes import SliceEncoder, steps_of
+from dyadflow.method.pairs.motion import pair_steps, summed
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,14 @@ class RecordingModel(Scanner):
         excerpt: Excerpt,
         rules: EventRules,
         on_progress: Callable[[float], object],
+        pairs: PairViews | None = None,
     ) -> Scan:
         """Return all that a scan finds out. It reads the very chunks that the workflow would."""
         self.background_labels(rules.background)
         network = self.network if self.detector.probe else None
         footage = Footage(video, excerpt)
-        viewing = Viewing(footage, self.parameters, self.encoder, network, on_progress)
-        return self.search(viewing, excerpt.start, viewing.watch, rules)
+        viewing = Viewing(footage, self.parameters, self.encoder, network, on_progress, pairs)
+        return self.search(viewing, excerpt.start, viewing.watch, rules, bool(pairs))
 
     def search(
         self,
@@ -66,11 +68,16 @@ class RecordingModel(Scanner):
         start: float,
         watched: Callable[[], Watch],
         rules: EventRules,
+        are_pairs: bool = False,
     ) -> Scan:
         """Find the events in a recording's views. `watched` is called once those have ended."""
         slow: list[Gap] = []
         usable = fast_enough(views, self.least_fps, slow)
-        lanes = self.score(usable, start, lambda: watched().reached)
+        if are_pairs:
+            steps = (step._replace(sums=summed(step)) for step in pair_steps(usable))
+            lanes = self.detector.score(steps, self.encoder.size, self.parameters.codes.power)
+        else:
+            lanes = self.score(usable, start, lambda: watched().reached)
         events = [
             event
             for event in self.detector.events(lanes, rules.threshold)

@@ -12,6 +12,7 @@ from warnings import warn
 from pydantic import ValidationError
 
 from dyadflow.config.parameters import VideoParameters
+from dyadflow.core.chunks import PairViews
 from dyadflow.core.events import Event, EventRules
 from dyadflow.core.excerpts import WHOLE, Excerpt, Footage, Gap
 from dyadflow.errors import DyadflowError, listed
@@ -40,7 +41,9 @@ class Scanner(ABC):
         excerpt: Excerpt,
         rules: EventRules,
         on_progress: Callable[[float], object],
-    ) -> Scan: ...
+        pairs: PairViews | None = None,
+    ) -> Scan:
+        """Return all that a scan finds out. With `pairs`, it looks at each of those by itself."""
 
     def seconds_of(self, video: Footage) -> float:
         """Return how long a recording says that it lasts, which may be wrong, or 0."""

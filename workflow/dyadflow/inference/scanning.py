@@ -12,11 +12,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from loky import cpu_count
 
 from dyadflow.config.parameters import FrameParameters
 from dyadflow.core.arrays import Image, Timed
-from dyadflow.core.chunks import Segment
+from dyadflow.core.chunks import OVERHANG, PairViews, Segment
 from dyadflow.core.curves import Curves
 from dyadflow.core.events import Event, EventRules, merge_events
 from dyadflow.core.excerpts import Box, Excerpt, Footage, Gap, joined_gaps
@@ -55,6 +56,8 @@ class Stretch:
     lines: int
     """Of the video's own, in the box, as far as they were kept."""
     glimpses: Sequence[Image] = ()
+    segment: Segment | None = None
+    """If it is on a pair."""
 
 
 class Searched(NamedTuple):
@@ -80,6 +83,7 @@ def scan(
     excerpt: Excerpt,
     rules: EventRules,
     on_progress: Callable[[float], object],
+    pairs: PairViews | None = None,
 ) -> Scan:
     rules = replace(rules, background=model.background_labels(rules.background))
     gaps: list[Gap] = []
@@ -89,7 +93,7 @@ def scan(
         seconds = max(model.usual_seconds, model.parameters.network.frames / PICTURES_A_SECOND)
         working = model.parameters.trajectories
         glimpses = GlimpseReader(Footage(video, excerpt), working, network.takes, seconds)
-    moving = stretches(model, video, excerpt, on_progress, gaps, glimpses)
+    moving = stretches(model, video, excerpt, on_progress, gaps, glimpses, pairs)
     search = partial(_search, model, network, rules)
     found = list(parallel_map(search, moving, workers_for(video, excerpt)))
     events: list[Event] = []
@@ -124,8 +128,10 @@ def stretches(
     on_progress: Callable[[float], object],
     gaps: list[Gap],
     glimpses: GlimpseReader | None = None,
+    pairs: PairViews | None = None,
 ) -> Iterator[Stretch]:
     """Yield each region of motion, as frames of the working size. With a crop, that is the view.
+    With `pairs`, the views are on those.
 
     What cannot be watched is added to `gaps`, and ends a shot.
     """
@@ -143,7 +149,16 @@ def stretches(
             slides.append(Gap(block.times[0], block.times[-1], TOO_SLOW))
         if excerpt.crop:
             regions = gathered([Region(one.first, one.stop, sketch) for one in regions], 0, 0)
-        for region in regions:
+        for one in pairs(Segment(block.times[0], block.times[-1], shown)) if pairs else ():
+            span = np.searchsorted(block.times, [one.start - OVERHANG, one.end + OVERHANG])
+            timed = ((block.times[n], block.frames[n]) for n in range(*span))
+            view = one.box.moved(shown, onto=whole)
+            if still := zoomed(timed, view, whole, working.height or view.height, text):
+                seen = glimpses(one) if glimpses else []
+                yield Stretch(
+                    block.shot, one.box, still, min(one.box.height, view.height), seen, one
+                )
+        for region in () if pairs else regions:
             box = region.box.moved(sketch, onto=whole)
             view = view_of(box, whole, min(model.framing.height / TRACKED_SHARE, 1))
             timed = ((block.times[n], block.frames[n]) for n in range(region.first, region.stop))
@@ -192,6 +207,10 @@ def _search(
 ) -> Searched:
     shot, box, timed = stretch.shot, stretch.box, stretch.timed
     embedding = network.embed(stretch.glimpses) if network else None
-    windows = classify_windows(model, timed, Detail(true_rate(timed), stretch.lines), embedding)
+    windows = classify_windows(
+        model, timed, Detail(true_rate(timed), stretch.lines), embedding, stretch.segment
+    )
     events = list(events_in(windows, model.classifier.labels, rules, box))
+    if stretch.segment and (pair := stretch.segment.pair):
+        events = [replace(one, actor=pair.who[0], recipient=pair.who[1]) for one in events]
     return Searched(shot, events, Gap(timed[0][0], timed[-1][0], windows.doubt))

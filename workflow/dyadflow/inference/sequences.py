@@ -1,6 +1,6 @@
 """The sequences of new tracks, placed on the ground in a temporary folder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,11 +12,17 @@ import h5py
 import numpy as np
 
 from dyadflow.config.parameters import PairParameters
-from dyadflow.core.chunks import Segment
+from dyadflow.core.chunks import PairViews, Segment
 from dyadflow.core.events import Event
-from dyadflow.core.excerpts import Box
+from dyadflow.core.excerpts import Box, Excerpt, Gap
 from dyadflow.core.sequences import USUAL_FPS, Clock, Tracked
-from dyadflow.datasets.sequences import clock_of, extend, on_assumed_rate, sequences_of
+from dyadflow.datasets.sequences import (
+    clock_of,
+    extend,
+    on_assumed_rate,
+    sequences_of,
+    tracked_time,
+)
 from dyadflow.errors import DyadflowError
 from dyadflow.inference.placing import check_units, place_people
 from dyadflow.io.artifacts import hdf5
@@ -46,9 +52,14 @@ class PlacedSequence(NamedTuple):
                 raise DyadflowError(f"Nobody is seen clearly in the tracks of {self.name}.")
             yield node
 
-    def views(
-        self, node: h5py.Group, reach: float, frame: Box
-    ) -> Callable[[Segment], list[Segment]]:
+    def untracked(self, excerpt: Excerpt, seconds: float) -> list[Gap]:
+        """Return the parts of the excerpt before and after all tracks, in a video so long."""
+        start, end = tracked_time(self.tracked, self.clock, self.video, seconds)
+        last = min(seconds or end, excerpt.end)
+        spans = (excerpt.start, min(start, last)), (max(end, excerpt.start), last)
+        return [Gap(*span, "has no tracks") for span in spans if span[0] < span[1]]
+
+    def views(self, node: h5py.Group, reach: float, frame: Box) -> PairViews:
         """Return what chooses the views on its near pairs."""
         if "box" not in node:
             raise DyadflowError(
@@ -106,6 +117,22 @@ def placed(
                 assumed |= {tracked.name: clock} if is_assumed else {}
         notes += on_assumed_rate(assumed, "--fps")
         yield sequences
+
+
+def by_video(sequences: Sequence[PlacedSequence]) -> dict[Path, PlacedSequence]:
+    if len(found := {one.video: one for one in sequences}) < len(sequences):
+        raise DyadflowError("Two sequences of these tracks have one name. Rename one.")
+    return found
+
+
+def sequence_for(
+    video: Path, excerpt: Excerpt, sequences: Mapping[Path, PlacedSequence]
+) -> PlacedSequence:
+    if excerpt.crop:
+        raise DyadflowError("A scan with tracks takes no crop, since it looks at each pair.")
+    if video not in sequences:
+        raise DyadflowError(f"{video} has no tracks of its name. Give them as --people PATH.")
+    return sequences[video]
 
 
 def _tracked(name: str, node: h5py.Group) -> Tracked:

@@ -10,27 +10,23 @@ from typing import NamedTuple, Self
 import h5py
 
 from dyadflow.config.parameters import VideoParameters
-from dyadflow.core.chunks import Slices, Watch
+from dyadflow.core.chunks import PairViews, Slices, Watch
 from dyadflow.core.curves import Curves
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import Excerpt, Footage, Gap, between_gaps, joined_gaps
 from dyadflow.core.features import Dictionary
 from dyadflow.core.labels import known_among
 from dyadflow.core.spans import within
-from dyadflow.datasets.sequences import tracked_time
-from dyadflow.errors import DyadflowError
 from dyadflow.inference.people import PairModel
 from dyadflow.inference.scanner import Scanner
 from dyadflow.inference.scanning import Scan
-from dyadflow.inference.sequences import PlacedSequence, with_boxes
+from dyadflow.inference.sequences import PlacedSequence, by_video, sequence_for, with_boxes
 from dyadflow.inference.viewing import Viewing, fast_enough
 from dyadflow.io.video.folders import VIDEO_SUFFIXES
 from dyadflow.io.video.frames import field_of_view
 from dyadflow.method.detection.detector import highest
 from dyadflow.method.detection.lanes import SliceEncoder
 from dyadflow.method.pairs.motion import MotionScorer, VideoScores, pair_steps
-
-UNTRACKED = "has no tracks"
 
 
 class Motion(NamedTuple):
@@ -76,14 +72,12 @@ class TrackedModel(Scanner):
     ) -> Iterator[Self]:
         """Give the model with the tracks of these videos or, with none, of all sequences."""
         with self.pairs.sequences(people, notes, videos) as found:
-            if len(sequences := {one.video: one for one in found}) < len(found):
-                raise DyadflowError("Two sequences of these tracks have one name. Rename one.")
-            yield replace(self, sequences=sequences)
+            yield replace(self, sequences=by_video(found))
 
     def seconds_of(self, video: Footage) -> float:
-        sequence = self._sequence(video.path)
         if self.motion or (video.path.suffix.lower() in VIDEO_SUFFIXES and video.path.is_file()):
             return super().seconds_of(video)
+        sequence = sequence_for(*video, self.sequences)
         return sequence.clock.span(sequence.tracked.frames)[1]
 
     def watch(
@@ -92,12 +86,10 @@ class TrackedModel(Scanner):
         excerpt: Excerpt,
         rules: EventRules,
         on_progress: Callable[[float], object],
+        pairs: PairViews | None = None,
     ) -> Scan:
-        sequence = self._sequence(video)
-        if excerpt.crop:
-            raise DyadflowError("A scan with tracks takes no crop, since it looks at each pair.")
-        seconds = self.seconds_of(footage := Footage(video, excerpt))
-        tracked_time(sequence.tracked, sequence.clock, video, seconds)
+        sequence, footage = sequence_for(video, excerpt, self.sequences), Footage(video, excerpt)
+        sequence.untracked(excerpt, seconds := self.seconds_of(footage))  # which may refuse them
         with sequence.opened() as node:
             if not self.motion:
                 whole = Watch(seconds or sequence.clock.span(sequence.tracked.frames)[1], [])
@@ -135,12 +127,11 @@ class TrackedModel(Scanner):
         gaps: list[Gap] = []
         seen = self.seen(fast_enough(views, self.motion.least_fps if self.motion else 0, gaps))
         detector, (reached, damage) = self.pairs.detector, watched()
-        length = reached if excerpt.end == inf else None
-        start, end = tracked_time(sequence.tracked, sequence.clock, sequence.video, length)
         last = min(reached, excerpt.end)
-        untracked = (excerpt.start, min(start, last)), (max(end, excerpt.start), last)
-        gaps += [Gap(*span, UNTRACKED) for span in untracked if span[0] < span[1]]
-        gaps = joined_gaps(sorted([*gaps, *damage]))
+        length = (
+            reached if excerpt.end == inf else self.seconds_of(Footage(sequence.video, excerpt))
+        )
+        gaps = joined_gaps(sorted([*gaps, *damage, *sequence.untracked(excerpt, length)]))
         spans = tuple(between_gaps(gaps, excerpt.start, last))
         judged = detector.judged(self.pairs.lanes(node, sequence.clock, on_progress), seen)
         background = self.background_labels(rules.background)
@@ -153,10 +144,3 @@ class TrackedModel(Scanner):
         odds = [(one.lane, log_odds) for one, log_odds in judged]
         curves = (Curves.sampled(self.labels, *highest(odds)),) if odds else ()
         return Scan(with_boxes(events, node, sequence.clock), gaps, "", curves)
-
-    def _sequence(self, video: Path) -> PlacedSequence:
-        if video not in self.sequences:
-            raise DyadflowError(
-                f"{video} has no tracks of its name. This model needs them: give --people PATH."
-            )
-        return self.sequences[video]

@@ -9,6 +9,7 @@ from pathlib import Path
 from loky import cpu_count
 
 from dyadflow.core.arrays import Floats
+from dyadflow.core.chunks import PairViews
 from dyadflow.core.events import EventRules
 from dyadflow.core.excerpts import WHOLE, Excerpt, Footage
 from dyadflow.errors import DyadflowError, listed
@@ -100,9 +101,10 @@ class VideoModel(Recogniser, Scanner):
         excerpt: Excerpt,
         rules: EventRules,
         on_progress: Callable[[float], object],
+        pairs: PairViews | None = None,
     ) -> Scan:
         """Return all that a scan finds out, with no warnings."""
-        return scan(self, self.network, video, excerpt, rules, on_progress)
+        return scan(self, self.network, video, excerpt, rules, on_progress, pairs)
 
     def is_too_long(self, video: Path, excerpt: Excerpt = WHOLE) -> bool:
         """Tell a recording that is so much longer than the model's clips that it needs a scan."""

@@ -8,11 +8,11 @@ import numpy as np
 
 from dyadflow.config.parameters import VideoParameters
 from dyadflow.core.arrays import Image
-from dyadflow.core.chunks import Segment, Slices, Watch, chunks_of, joined_watch
+from dyadflow.core.chunks import PairViews, Segment, Slices, Watch, chunks_of, joined_watch
 from dyadflow.core.excerpts import Footage, Gap
 from dyadflow.core.features import Viewed
 from dyadflow.errors import DamagedError
-from dyadflow.inference.chunks import ChunkReader, PairViews
+from dyadflow.inference.chunks import ChunkReader
 from dyadflow.inference.network import Network
 from dyadflow.inference.pictures import GlimpseReader
 from dyadflow.inference.scanning import workers_for

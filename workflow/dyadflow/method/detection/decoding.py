@@ -72,7 +72,7 @@ def events_along(
             start = max(float(peak) - rule.seconds / 2, start)
             end = start + rule.seconds
         score = float(expit(max(log_odds[first:stop].mean(), least)))
-        yield Event(start, end, label, score, lane.box_of(slice(first, stop)))
+        yield Event(start, end, label, score, lane.box_of(slice(first, stop)), *lane.who)
 
 
 @kernel

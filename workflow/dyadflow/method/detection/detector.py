@@ -125,7 +125,7 @@ def events_of(
         for lane, scores in lanes
         for event in events_along(lane, rule.log_odds(scores[:, column]), label, rule, shift)
     ]
-    if len(lanes) == 1:
+    if len(lanes) == 1 or (found and found[0].actor):  # the lanes of pairs never see the same
         return found
     starts, ends, scores = np.array([(e.start, e.end, e.score) for e in found]).reshape(-1, 3).T
     is_kept = np.zeros(len(found), bool)

@@ -19,7 +19,7 @@ from dyadflow.core.excerpts import Box
 from dyadflow.core.features import Descriptors
 from dyadflow.method.coding.encoder import Encoder
 from dyadflow.method.coding.signals import places, signals
-from dyadflow.method.detection.owners import NOBODY, owners_of
+from dyadflow.method.detection.owners import NOBODY, owners_in, seconds_in
 
 RATE = 3  # slices a second
 LEAST_TRACKS = 4  # in a slice; with fewer it is still
@@ -58,10 +58,10 @@ class SliceEncoder(Encoder):
     def slices(self, view: Descriptors, segment: Segment, times: Floats) -> Slices:
         """`times` are those of the view's working frames."""
         count = max(ceil((segment.end - segment.start) * RATE - 1e-6), 1)
-        seconds = np.interp(view.centre[:, 2], range(len(times)), times) - segment.start
+        seconds = seconds_in(view, segment, times)
         person, people = np.zeros(len(view), int), 2 if segment.pair else 1
         if segment.pair:
-            person = owners_of(view.centre[:, :2] / view.frame_height, seconds, segment.pair)
+            person = owners_in(view, segment, times)
             is_theirs = person != NOBODY
             view, seconds, person = view[is_theirs], seconds[is_theirs], person[is_theirs]
         slices = np.floor(seconds * RATE + 1e-6).astype(int)

@@ -3,10 +3,22 @@
 import numpy as np
 
 from dyadflow.core.arrays import Floats, Ints
-from dyadflow.core.chunks import BOXES_A_SECOND, OVERHANG, ViewedPair
+from dyadflow.core.chunks import BOXES_A_SECOND, OVERHANG, Segment, ViewedPair
+from dyadflow.core.features import Descriptors
 
 NOBODY = -1
 REACH = 0.15  # in body sizes beyond a box, where a quick limb may be
+
+
+def seconds_in(view: Descriptors, segment: Segment, times: Floats) -> Floats:
+    """Return the middle of each trajectory from the segment's start. `times` are the frames'."""
+    return np.asarray(np.interp(view.centre[:, 2], range(len(times)), times) - segment.start)
+
+
+def owners_in(view: Descriptors, segment: Segment, times: Floats) -> Ints:
+    assert segment.pair is not None
+    points = view.centre[:, :2] / view.frame_height
+    return owners_of(points, seconds_in(view, segment, times), segment.pair)
 
 
 def owners_of(points: Floats, seconds: Floats, pair: ViewedPair) -> Ints:

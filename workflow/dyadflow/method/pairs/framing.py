@@ -41,9 +41,7 @@ def pair_views(
     moments = np.arange(-AROUND - STAY, count + AROUND + STAY)
     who, boxes = _boxes_at(people, clock, start + (moments + 0.5) / RATE)
     near, boxes, views = _near(boxes, reach), boxes[STAY:], []
-    for a, b in zip(*np.nonzero(np.triu(near.any(axis=0))), strict=True):
-        slices = np.flatnonzero(near[:, a, b]) - AROUND
-        first, stop = max(slices[0] - AROUND, 0), min(slices[-1] + AROUND + 1, count)
+    for a, b, first, stop in _encounters(near, count):
         both = boxes[first + AROUND : stop + AROUND, [a, b]].reshape(-1, 4)
         if len(both := both[np.isfinite(both[:, 0])]) and (view := _view_on(both, frame)):
             views.append((start + first / RATE, min(start + stop / RATE, end), view, a, b))
@@ -55,6 +53,14 @@ def pair_views(
         others = [one for one in np.flatnonzero(shows.any(axis=0)) if one not in (a, b)]
         shown = inside[:, [a, b, *others]].astype(np.float32)
         yield Segment(begin, stop, view, ViewedPair((names[who[a]], names[who[b]]), shown))
+
+
+def _encounters(near: Mask, count: int) -> Iterator[tuple[int, int, int, int]]:
+    """Yield two people, the first slice in which they are viewed, and the one after the last."""
+    for a, b in np.argwhere(np.triu(near.any(axis=0))).tolist():
+        slices = np.flatnonzero(near[:, a, b]) - AROUND
+        for run in np.split(slices, np.flatnonzero(np.diff(slices) > 2 * AROUND + RATE) + 1):
+            yield a, b, max(int(run[0]) - AROUND, 0), min(int(run[-1]) + AROUND + 1, count)
 
 
 def _boxes_at(people: People, clock: Clock, times: Floats) -> tuple[Ints, Floats]:

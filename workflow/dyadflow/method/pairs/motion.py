@@ -47,6 +47,11 @@ class PairWindows(NamedTuple):
         return self.windows(own)
 
 
+def summed(step: Step) -> Floats | None:
+    """Return the codes of both people of a pair's step."""
+    return None if step.sums is None else step.sums[SUM]
+
+
 def pair_steps(views: Iterable[Slices]) -> Iterator[Step]:
     """Yield the steps of each pair's lanes. A lane lasts for as long as the two stay near."""
     numbers = count()

@@ -8,10 +8,12 @@ from statistics import mode
 import numpy as np
 
 from dyadflow.core.arrays import Floats, Ints, Timed
+from dyadflow.core.chunks import Segment
 from dyadflow.core.events import Event, EventRules
 from dyadflow.core.excerpts import Box
 from dyadflow.core.features import WEEDED, Detail, Viewed
 from dyadflow.method.clustering.clusters import cluster_trajectories
+from dyadflow.method.detection.owners import NOBODY, owners_in
 from dyadflow.method.extraction import extract
 from dyadflow.method.limits import ENOUGH_TRACKS
 from dyadflow.method.recogniser import Recogniser
@@ -19,7 +21,6 @@ from dyadflow.method.recogniser import Recogniser
 LENGTHS = (0.8, 1.05, 1.35)  # of the training clips' usual length
 WINDOWS_A_LENGTH = 5  # how many windows overlap
 
-NOBODY = -1
 MOST_OVERLAP = 0.3  # of a window, with surer ones
 LEAST_TRACKS = 5  # through a frame; with fewer it is quiet
 
@@ -39,11 +40,16 @@ class Windows:
 
 
 def classify_windows(
-    model: Recogniser, timed: list[Timed], detail: Detail, embedding: Floats | None = None
+    model: Recogniser,
+    timed: list[Timed],
+    detail: Detail,
+    embedding: Floats | None = None,
+    segment: Segment | None = None,
 ) -> Windows:
     """Track and describe the frames once, and classify each window of them as a clip.
 
     The rows of a network's `embedding` cover the frames evenly, and the windows share them too.
+    If the `segment` is on a pair, only their own trajectories count.
     """
     parameters, tracking = model.parameters, model.parameters.trajectories
     usual = model.framing.frames + tracking.length
@@ -54,12 +60,15 @@ def classify_windows(
         tracking = tracking.model_copy(update={"max_tracks": most})
     denser = parameters.model_copy(update={"trajectories": tracking})
     whole = extract(Viewed(timed, detail=detail), denser, cluster=False)
-    trajectories = whole.trajectories
+    trajectories, descriptors = whole.trajectories, whole.descriptors
+    if segment and segment.pair:
+        is_theirs = owners_in(descriptors, segment, np.array(whole.times)) != NOBODY
+        trajectories, descriptors = trajectories[np.flatnonzero(is_theirs)], descriptors[is_theirs]
 
     spans, probabilities, doubts = _spans(len(whole.times), usual, tracking.length), [], []
     for first, stop in spans:
         inside = np.arange(*np.searchsorted(trajectories.start, [first, stop - trajectories.steps]))
-        clip = whole.descriptors[inside]
+        clip = descriptors[inside]
         if parameters.codes.instances == "groups":
             clusters = cluster_trajectories(
                 trajectories[inside], parameters.clusters, parameters.seed
