@@ -74,11 +74,11 @@ def test_a_parameter_moves_its_stage_and_those_after_it(given, first):
 
 @pytest.mark.parametrize(
     ("setting", "first"),
-    [("level_feet", "people"), ("context", "pair_features"), ("max_distance", "model")],
+    [("level_feet", "people"), ("context", "pair_features"), ("max_distance", "pair_features")],
 )
 def test_the_same_holds_for_people(setting, first):
     before = folders(people="a")
-    after = folders(people="a", pair_features={setting: 3 if first == "model" else False})
+    after = folders(people="a", pair_features={setting: 3 if setting == "max_distance" else False})
     order = list(before)
     assert [name for name in order if before[name] != after[name]] == order[order.index(first) :]
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from ast import literal_eval
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -22,20 +23,18 @@ from runs import ROOT, command, copy_of_the_checkout
 NO_ALGORITHMS = {"PIL", "filelock", "h5py", "loky", "numba", "numpy", "packaging", "pydantic"}
 NO_ALGORITHMS |= {"huggingface_hub"}  # what it fetches is in the key by its digest
 CONFIGS = {"videos": {}, "recordings": {"recordings": "a.csv"}, "people": {"people": "a.csv"}}
-RULES = {
-    "videos": ["data", "extraction", "learning", "results"],
-    "recordings": ["extraction", "recordings", "results"],
-    "people": ["pairs", "results"],
-}
+CONFIGS["tracked recordings"] = CONFIGS["recordings"] | CONFIGS["people"]
+RULES = literal_eval(re.search(r"RULES = ({.*?})", (ROOT / "Snakefile").read_text(), re.DOTALL)[1])
 
 
 @pytest.mark.parametrize("branch", STAGES)
 def test_each_rule_reads_and_takes_just_what_its_stage_declares(branch):
-    text = "".join((ROOT / f"workflow/rules/{name}.smk").read_text() for name in RULES[branch])
+    files = (ROOT / f"workflow/rules/{name}.smk" for name in (*RULES[branch], "results"))
+    text = "".join(file.read_text() for file in files)
     rules = dict(re.findall(r"^(?:rule|checkpoint) (\w+):\n((?: .*\n)+)", text, re.MULTILINE))
     assert rules.keys() == STAGES[branch].keys()
     for name, stage in STAGES[branch].items():
-        needs = re.findall(r'inputs\.of_\w+\("(\w+)"\)', rules[name])
+        needs = re.findall(r'inputs\.of_\w+\("(\w+)"', rules[name])
         needs += {"survey": ["check"], "copies": ["flow"]}.get(name, [])
         assert needs == list(stage.needs)
         kinds = re.findall(r"job\.parameters\((\w+)\)", rules[name])

@@ -11,7 +11,7 @@ from dyadflow.config.parameters import (
 rule flow:
     """Decode a chunk, and compute the flow in a view on each near pair."""
     input:
-        people=inputs.of_all_people("people"),
+        people=inputs.of_people_unless_made("people", "flow"),
     output:
         flow=cached("flow"),
     log:

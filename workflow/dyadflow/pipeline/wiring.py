@@ -66,6 +66,17 @@ class Inputs:
     def of_all_people(self, stage: str) -> Any:
         return self._of(stage, lambda point, needed, _: point.files(needed, ())[0])
 
+    def of_people_unless_made(self, stage: str, rule: str) -> Any:
+        """A chunk's key has only its own tracks. It must not be made again for those of another."""
+
+        def file(point: Point, needed: StageVersion, key: str) -> str | list[str]:
+            is_made = self._plan.engine.is_main and Path(point.versions[rule].path(key)).exists()
+            return (
+                [] if is_made and not self._plan.engine.forces_jobs else point.files(needed, ())[0]
+            )
+
+        return self._of(stage, file)
+
     def checks_of_all_clips(self) -> Any:
         return timeless(lambda _: cast(Videos, self._plan.source).checks())
 

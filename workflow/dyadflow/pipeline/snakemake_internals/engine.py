@@ -31,6 +31,11 @@ class Engine:
         self.config_arguments: Sequence[str] = workflow.config_settings.config_args or ()
         """What followed --config, as it was typed."""
 
+    @property
+    def forces_jobs(self) -> bool:
+        settings = self._workflow.dag_settings
+        return bool(settings.forceall or settings.forcerun or settings.forcetargets)
+
     def take_over_scheduling(
         self, stages: Mapping[str, Stage], note: Callable[[Fault], None]
     ) -> None:
