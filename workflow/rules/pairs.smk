@@ -6,7 +6,6 @@ from dyadflow.config.parameters import PairFeatureParameters, PeopleParameters
 rule model:
     """Train a classifier on a fold's pairs, and choose each label's rule for events."""
     input:
-        people=inputs.of_all_people("people"),
         pairs=inputs.of_all_people("pair_features"),
     output:
         model=cached("model"),

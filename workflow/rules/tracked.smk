@@ -29,7 +29,6 @@ rule flow:
 rule model:
     """Learn from the pairs' motion and from their features, and weigh the two for each label."""
     input:
-        people=inputs.of_all_people("people"),
         pairs=inputs.of_all_people("pair_features"),
         dictionary=inputs.of_same_fold("dictionary"),
         codes=inputs.of_same_fold("codes"),

@@ -1,12 +1,12 @@
 """Some pairs in some frames of a sequence, with a quick way to those of an event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from dyadflow.core.arrays import Ints, Mask
+from dyadflow.core.arrays import Floats, Ints, Mask
 from dyadflow.core.events import Event
 from dyadflow.core.sequences import Clock
 from dyadflow.core.spans import Spans
@@ -63,3 +63,10 @@ class PairRows:
     @cached_property
     def _by_frame(self) -> tuple[Ints, Ints]:
         return (order := np.argsort(self.frame, kind="stable")), self.frame[order].astype(np.int64)
+
+
+def with_rows(rows: Ints, parts: Iterable[Floats]) -> Iterator[tuple[Ints, Floats]]:
+    """Yield each part of some rows' features with the rows that it is of."""
+    for part in parts:
+        yield rows[: len(part)], part
+        rows = rows[len(part) :]

@@ -55,8 +55,8 @@ def _cut(labelled: Recording, tracked: Tracked, clock: Clock) -> Recording:
             start, end = (round(time, 3) for time in clock.span(frames))
             events.append(replace(event, start=start, end=end))
     start, end = clock.span(tracked.frames)
-    whole = {"watched": ((start, end),), "duration": end, "group": labelled.group}
-    return Recording(tracked.path, tracked.name, None, tuple(events), labelled.ethogram, **whole)  # type: ignore[arg-type]
+    named = Recording(tracked.path, tracked.name, None, tuple(events), labelled.ethogram)
+    return replace(named, group=labelled.group, watched=((start, end),), duration=end)
 
 
 def with_tracked_people(
@@ -95,15 +95,15 @@ def with_tracked_people(
         names = first_few(sorted({person for _, _, person in unknown}))
         notes.append(f"No track is called {names}, so the events do not say who does what.")
 
-    def renamed(recording: Recording, events: Iterable[Event]) -> tuple[Event, ...]:
-        everyone = sequences[recording.name].people
-        return tuple(
-            _between(one, known(recording, one.actor), known(recording, one.recipient), everyone)
-            for one in events
+    def renamed(one: Recording) -> Recording:
+        everyone = sequences[one.name].people
+        events, checks, overruled = (
+            tuple(_between(x, known(one, x.actor), known(one, x.recipient), everyone) for x in side)
+            for side in (one.events, one.checks, one.overruled)
         )
+        return replace(one, events=events, checks=checks, overruled=overruled)
 
-    sides = "events", "checks", "overruled"
-    coded = [replace(one, **{x: renamed(one, getattr(one, x)) for x in sides}) for one in coded]  # type: ignore[arg-type]
+    coded = list(map(renamed, coded))
     crowded = (one for one in coded if len(sequences[one.name].people) > 2)
     if vague := sum(not (e.actor and e.recipient) for one in crowded for e in one.events):
         notes.append(

@@ -16,7 +16,7 @@ from dyadflow.inference.scanning import Scan
 from dyadflow.inference.viewing import Viewing, fast_enough
 from dyadflow.method.detection.detector import Detector, Scored
 from dyadflow.method.detection.lanes import SliceEncoder, steps_of
-from dyadflow.method.pairs.motion import pair_steps, summed
+from dyadflow.method.pairs.motion import combined, pair_steps
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class RecordingModel(Scanner):
         slow: list[Gap] = []
         usable = fast_enough(views, self.least_fps, slow)
         if are_pairs:
-            steps = (step._replace(sums=summed(step)) for step in pair_steps(usable))
+            steps = map(combined, pair_steps(usable))
             lanes = self.detector.score(steps, self.encoder.size, self.parameters.codes.power)
         else:
             lanes = self.score(usable, start, lambda: watched().reached)

@@ -8,6 +8,7 @@ from dyadflow.config.schema import Config
 from dyadflow.core.recordings import Recording
 from dyadflow.core.sequences import USUAL_FPS, Clock, Stated, Tracked
 from dyadflow.core.spans import intersection, within
+from dyadflow.core.times import format_time
 from dyadflow.datasets.coded_tracks import with_tracked_people
 from dyadflow.datasets.sequences import (
     clock_of,
@@ -86,8 +87,13 @@ class Tracks:
             watched = intersection(one.watched_spans, [(start, end)])
             checks = tuple(x for x in one.checks if within([(start, end)], x.start, x.end))
             lost += sum(not within([(start, end)], x.start, x.end) for x in one.events)
-            own = {"name": tracked.name, "watched": watched, "checks": checks}
-            joined.append(replace(one, duration=seconds or end, **own))  # type: ignore[arg-type]
+            named = replace(one, name=tracked.name, duration=seconds or end)
+            joined.append(replace(named, watched=watched, checks=checks))
+        if lost and lost == sum(len(one.events) for one in coded):
+            raise DyadflowError(
+                f"No event lies in the time of its tracks. At {clock.fps:g} frames a second, those "
+                f"of {tracked.name} last from {format_time(start)} to {format_time(end)}."
+            )
         if lost:
             notes.append(f"{lost} of the events lie before or after all tracks, and are not used.")
         return with_tracked_people(joined, self.sequences, notes)

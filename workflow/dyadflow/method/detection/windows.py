@@ -39,7 +39,7 @@ class CodeWindows(NamedTuple):
         if not near:
             return np.append(np.zeros(self.sizes[1] - 1, np.float32), np.float32(STILLNESS))
         spans = AROUND + BESIDE * (is_still := 0 not in near)
-        shape = np.shape(next(iter(near.values())).sums)  # type: ignore[arg-type]
+        shape = np.asarray(next(iter(near.values())).sums).shape
         features = np.zeros(len(spans) * self.codes + is_still, np.float32)
         sums = features[: len(spans) * self.codes].reshape(len(spans), *shape)
         for at, step in near.items():

@@ -45,14 +45,14 @@ def pair_views(
         both = boxes[first + AROUND : stop + AROUND, [a, b]].reshape(-1, 4)
         if len(both := both[np.isfinite(both[:, 0])]) and (view := _view_on(both, frame)):
             views.append((start + first / RATE, min(start + stop / RATE, end), view, a, b))
-    for begin, stop, view, a, b in sorted(views):
-        times = np.arange(begin - OVERHANG, stop + OVERHANG, 1 / BOXES_A_SECOND)
+    for begin, until, view, a, b in sorted(views):
+        times = np.arange(begin - OVERHANG, until + OVERHANG, 1 / BOXES_A_SECOND)
         inside = (_boxes_at(people, clock, times)[1] - [view.x, view.y, 0, 0]) / view.height
         ends = inside[..., :2] + inside[..., 2:]
         shows = ((ends > 0) & (inside[..., :2] < [view.width / view.height, 1])).all(axis=2)
-        others = [one for one in np.flatnonzero(shows.any(axis=0)) if one not in (a, b)]
+        others = [one for one in np.flatnonzero(shows.any(axis=0)).tolist() if one not in (a, b)]
         shown = inside[:, [a, b, *others]].astype(np.float32)
-        yield Segment(begin, stop, view, ViewedPair((names[who[a]], names[who[b]]), shown))
+        yield Segment(begin, until, view, ViewedPair((names[who[a]], names[who[b]]), shown))
 
 
 def _encounters(near: Mask, count: int) -> Iterator[tuple[int, int, int, int]]:

@@ -43,13 +43,12 @@ class PairWindows(NamedTuple):
         return self.windows.sizes
 
     def __call__(self, near: Near) -> Floats:
-        own = {at: step._replace(sums=step.sums[self.which]) for at, step in near.items()}  # type: ignore[index]
-        return self.windows(own)
+        return self.windows({at: combined(step, self.which) for at, step in near.items()})
 
 
-def summed(step: Step) -> Floats | None:
-    """Return the codes of both people of a pair's step."""
-    return None if step.sums is None else step.sums[SUM]
+def combined(step: Step, which: int = SUM) -> Step:
+    """Return a pair's step as an ordinary one."""
+    return step if step.sums is None else step._replace(sums=step.sums[which])
 
 
 def pair_steps(views: Iterable[Slices]) -> Iterator[Step]:

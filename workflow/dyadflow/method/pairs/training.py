@@ -9,6 +9,7 @@ import numpy as np
 from dyadflow.config.parameters import PeopleParameters
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.labels import background_among
+from dyadflow.core.pairs import with_rows
 from dyadflow.core.sequences import Labelling
 from dyadflow.errors import DyadflowError
 from dyadflow.method.detection.lanes import RATE
@@ -164,9 +165,8 @@ class _Lesson:
         is_wanted = tape.is_judged & (rows.frame % stride_at(rows.clock.fps) == 0)
         is_wanted &= rows.lie_in(tape.fully_watched) if self.states.nothing_counts else states >= 0
         for part in np.unique(parts[is_wanted]).tolist():
-            left = np.flatnonzero(is_wanted & (parts == part))
-            for features in tape.features(left):
-                own, left = left[: len(features)], left[len(features) :]
+            wanted = np.flatnonzero(is_wanted & (parts == part))
+            for own, features in with_rows(wanted, tape.features(wanted)):
                 truth = members[states[own].clip(0)]
                 builder.add(
                     rows[own], packed(scorers[part](features), truth, states[own] >= 0, part)

@@ -1,8 +1,7 @@
-"""The step that tests each fold's model of pairs, by its events and by any labelled frames."""
+"""The steps that test each fold's model of pairs, by its events and by any labelled frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,10 +9,9 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from dyadflow.config.parameters import VideoParameters
 from dyadflow.config.schema import EvaluationProtocol
-from dyadflow.core.chunks import Block, joined_watch
-from dyadflow.core.events import Event
+from dyadflow.core.chunks import Block, Watch, joined_watch
+from dyadflow.core.pairs import with_rows
 from dyadflow.core.recordings import Recording
 from dyadflow.core.reviews import blind
 from dyadflow.core.spans import intersection, union
@@ -23,7 +21,6 @@ from dyadflow.evaluation.predictions import join_folds, with_scores
 from dyadflow.inference.models import load_pair_model, load_tracked_model
 from dyadflow.inference.people import PairModel, rows_table
 from dyadflow.inference.sequences import with_boxes
-from dyadflow.inference.tracked import TrackedModel
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.metrics import write_metrics
@@ -33,18 +30,22 @@ from dyadflow.io.artifacts.predictions import write_predictions
 from dyadflow.io.artifacts.scans import write_found
 from dyadflow.io.artifacts.slices import read_slices, read_watches
 from dyadflow.method.detection.detector import highest
+from dyadflow.method.pairs.detector import Seen
 from dyadflow.method.pairs.lanes import PairLane
 from dyadflow.pipeline.steps.agreement import THRESHOLDS, Tested, compared, figures_of
 
+Filmed = Callable[[Block], tuple[Seen | None, Watch]]  # what a block's video says, and of when
+
 
 class Trial(NamedTuple):
-    """A fold, and the files that it is tested with."""
+    """A fold, with its model and the files that it is tested on."""
 
     fold: Fold[Block]
-    model: Path
     people: Path
     pairs: Path
-    codes: Path | None
+    path: Path
+    model: PairModel
+    filmed: Filmed | None = None
 
 
 class Outcome(NamedTuple):
@@ -59,127 +60,137 @@ class Outcome(NamedTuple):
 
 
 def score_pairs(
+    people: Path, pairs: Path, models: list[Path], folds: list[Fold[Block]], **others: Any
+) -> None:
+    _score(
+        (on_tracks(x, people, pairs, own) for x, own in zip(folds, models, strict=True)), **others
+    )
+
+
+def score_tracked_recordings(
     people: Path,
     pairs: Path,
+    codes: list[Path],
     models: list[Path],
-    metrics: Output,
     folds: list[Fold[Block]],
+    **others: Any,
+) -> None:
+    each = zip(folds, models, codes, strict=True)
+    _score((on_video(fold, people, pairs, model, own) for fold, model, own in each), **others)
+
+
+def _score(
+    trials: Iterable[Trial],
+    metrics: Output,
     protocol: EvaluationProtocol,
     seed: int,
-    codes: Sequence[Path] = (),
     **held_out: Output,
 ) -> None:
-    each = zip_longest(folds, models, codes)
-    outcome = evaluate(
-        [Trial(x, model, people, pairs, own) for x, model, own in each], protocol, seed
-    )
+    outcome = evaluate(trials, protocol, seed)
     write_metrics(metrics.path, outcome.figures)
     outcome.write(**held_out)
 
 
-def model_of(path: Path, has_video: bool) -> TrackedModel:
-    return (
-        load_tracked_model(path)
-        if has_video
-        else TrackedModel(VideoParameters(), load_pair_model(path))
-    )
+def on_tracks(fold: Fold[Block], people: Path, pairs: Path, model: Path) -> Trial:
+    return Trial(fold, people, pairs, model, load_pair_model(model))
 
 
-def evaluate(trials: Sequence[Trial], protocol: EvaluationProtocol, seed: int) -> Outcome:
-    tested, tables, known = [], list[pd.DataFrame](), []
+def on_video(fold: Fold[Block], people: Path, pairs: Path, model: Path, codes: Path) -> Trial:
+    trained = load_tracked_model(model)
+
+    def filmed(block: Block) -> tuple[Seen | None, Watch]:
+        views = read_slices(codes, block.chunks, block.start, block.end)
+        return trained.seen(views), joined_watch(read_watches(codes, block.chunks))
+
+    return Trial(fold, people, pairs, model, trained.pairs, filmed)
+
+
+def evaluate(trials: Iterable[Trial], protocol: EvaluationProtocol, seed: int) -> Outcome:
+    tested, tables, folds, known = [], list[pd.DataFrame](), [], []
     for trial in trials:
-        model = model_of(trial.model, bool(trial.codes))
-        known.append(model.labels + model.background_labels())
+        folds.append(trial.fold)
+        known.append((model := trial.model).labels)
         with hdf5.opened(trial.people, PEOPLE) as people, hdf5.opened(trial.pairs, PAIRS) as pairs:
-            nodes = hdf5.named_nodes(people), hdf5.named_nodes(pairs)
+            placed, described = hdf5.named_nodes(people), hdf5.named_nodes(pairs)
             for block in trial.fold.test:
-                placed, described = (own.get(block.recording.name) for own in nodes)
-                lanes = _lanes(model.pairs, described, block, trial.fold.name, tables)
-                tested.append(_tested(model, lanes, block, trial, placed, described))
-    figures = figures_of(tested, [one.fold for one in trials], known, [], protocol, seed)
-    if not model.pairs.recipe.directed:
+                node = described.get(block.recording.name)
+                lanes = _lanes(trial, block, node, tables) if node else []
+                tested.append(_tested(trial, block, lanes, placed.get(block.recording.name), node))
+    figures = figures_of(tested, folds, known, [], protocol, seed)
+    if not model.recipe.directed:
         for own in figures, *figures["per_class"].values():
             own |= dict.fromkeys(("direction_accuracy", "direction_accuracy_interval"))
     found = [one.comparisons[0.5].found for one in tested]
-    if model.pairs.labelling == "events":
+    if model.labelling == "events":
         return Outcome(figures, found, None)
     table = join_folds(tables)
     table["unit"] = table.groupby(["sequence", "person_a", "person_b"], observed=True).ngroup()
     table = table.sort_values(["unit", "frame"], ignore_index=True)
-    by_frame = compute_metrics(table, "pair-frame", protocol, seed)
-    per_class = {
-        x: own | figures["per_class"].get(x, {}) for x, own in by_frame["per_class"].items()
-    }
-    notes = by_frame["notes"] + figures["notes"]
-    return Outcome(figures | by_frame | {"per_class": per_class, "notes": notes}, found, table)
+    return Outcome(
+        _joined(compute_metrics(table, "pair-frame", protocol, seed), figures), found, table
+    )
+
+
+def _joined(of_frames: dict[str, Any], of_events: dict[str, Any]) -> dict[str, Any]:
+    by_label = of_events["per_class"]
+    per_class = {x: own | by_label.get(x, {}) for x, own in of_frames["per_class"].items()}
+    notes = of_frames["notes"] + of_events["notes"]
+    return of_events | of_frames | {"per_class": per_class, "notes": notes}
 
 
 def _lanes(
-    model: PairModel, node: h5py.Group | None, block: Block, fold: str, tables: list[pd.DataFrame]
+    trial: Trial, block: Block, node: h5py.Group, tables: list[pd.DataFrame]
 ) -> list[PairLane]:
     """Score the block's rows. Those that a table of pair labels names are added to `tables`."""
-    if node is None:
-        return []
-    rows, builder = read_rows(node), model.detector.builder(read_clock(node))
+    model, rows = trial.model, read_rows(node)
     labels, is_judged = np.full(len(rows), "", object), node["is_judged"][()]
-    for event in block.recording.events if model.labelling != "events" else ():
-        if {event.actor, event.recipient} <= rows.number.keys():
-            labels[rows.of(event)] = event.label
-    is_labelled = labels != ""
-    is_judged = (
-        is_labelled
-        if model.labelling != "events" and model.detector.episodes.complete
-        else is_judged
-    )
-    left = np.flatnonzero((is_judged | is_labelled) & rows.lie_in(((block.start, block.end),)))
-    for features in read_features(node, left):
-        own, left = left[: len(features)], left[len(features) :]
-        scores, shown = model.detector.scorer(features), is_labelled[own]
-        builder.add(rows[own[is_judged[own]]], scores[is_judged[own]])
+    if model.labelling != "events":
+        for event in block.recording.events:
+            if {event.actor, event.recipient} <= rows.number.keys():
+                labels[rows.of(event)] = event.label
+        is_judged = labels != "" if model.detector.episodes.complete else is_judged
+    is_labelled, builder = labels != "", model.detector.builder(rows.clock)
+    wanted = np.flatnonzero((is_judged | is_labelled) & rows.lie_in(((block.start, block.end),)))
+    for own, features in with_rows(wanted, read_features(node, wanted)):
+        scores, judged, shown = model.detector.scorer(features), is_judged[own], is_labelled[own]
+        builder.add(rows[own[judged]], scores[judged])
         if shown.any():
-            about = {"label": labels[own[shown]], "group": block.group, "subset": "", "fold": fold}
-            table = rows_table(block.recording.name, rows[own[shown]]).assign(**about)
+            about = {"group": block.group, "subset": "", "fold": trial.fold.name}
+            table = rows_table(block.recording.name, rows[own[shown]])
+            table = table.assign(label=labels[own[shown]], **about)
             tables.append(with_scores(table, model.labels, model.confidences(scores[shown])))
     return list(builder)
 
 
 def _tested(
-    model: TrackedModel,
-    lanes: list[PairLane],
-    block: Block,
     trial: Trial,
+    block: Block,
+    lanes: Sequence[PairLane],
     placed: h5py.Group | None,
     described: h5py.Group | None,
 ) -> Tested:
-    coded, detector, background = (
-        blind(block.recording),
-        model.pairs.detector,
-        model.background_labels(),
-    )
+    model, coded = trial.model, blind(block.recording)
     watched, gaps, seen = coded.watched_spans, [], None
-    if trial.codes:
-        watch = joined_watch(read_watches(trial.codes, block.chunks))
+    if trial.filmed:
+        seen, watch = trial.filmed(block)
         watched = intersection(watched, watch.spans(block.start, min(block.end, watch.reached)))
         gaps = [gap for gap in watch.gaps if block.start <= gap.start < block.end]
-        seen = model.seen(read_slices(trial.codes, block.chunks, block.start, block.end))
-    if model.pairs.labelling == "frames":
+    if model.labelling == "frames":
         watched = intersection(watched, union((one.start, one.end) for one in coded.events))
+    detector, background = model.detector, model.detector.episodes.background
     events = tuple(one for one in coded.events if one.label not in background)
-    truth = replace(
-        coded, events=events, ethogram=frozenset(), group=block.group, watched=watched, checks=()
-    )
+    bare = replace(coded, ethogram=frozenset(), checks=())
+    truth = replace(bare, events=events, group=block.group, watched=watched)
+
     judged = detector.judged(lanes, seen)
-
-    def found_at(threshold: float) -> list[Event]:
-        found = [one for one in detector.events(judged, threshold) if one.label not in background]
-        if threshold == 0.5 and placed and described:
-            found = with_boxes(found, placed, read_clock(described))
-        return found
-
-    sought = [n for n, label in enumerate(model.labels) if label not in background]
-    curves = highest([(one.lane, odds[:, sought]) for one, odds in judged]) if judged else None
-    thresholds = THRESHOLDS if model.pairs.labelling == "events" else (0.5,)
-    found = {threshold: found_at(threshold) for threshold in thresholds}
+    found = {
+        threshold: [x for x in detector.events(judged, threshold) if x.label not in background]
+        for threshold in (THRESHOLDS if model.labelling == "events" else (0.5,))
+    }
+    if placed and described:
+        found[0.5] = with_boxes(found[0.5], placed, read_clock(described))
+    sought = {label: n for n, label in enumerate(model.labels) if label not in background}
+    odds = [(one.lane, log_odds[:, list(sought.values())]) for one, log_odds in judged]
     return Tested(
-        compared(found, truth, [model.labels[n] for n in sought], curves, trial.model), gaps
+        compared(found, truth, list(sought), highest(odds) if odds else None, trial.path), gaps
     )

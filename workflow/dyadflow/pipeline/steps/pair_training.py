@@ -27,7 +27,6 @@ from dyadflow.io.artifacts.pairs import (
     read_features,
     read_rows,
 )
-from dyadflow.io.artifacts.people import PEOPLE, read_view
 from dyadflow.io.artifacts.slices import read_rates, read_slices, read_watches
 from dyadflow.method.detection.lanes import SliceEncoder, Step
 from dyadflow.method.detection.targets import Tape
@@ -41,17 +40,16 @@ from dyadflow.method.pairs.training import states_of, train_pair_detector
 
 
 def train_on_sequences(
-    people: Path, pairs: Path, model: Output, blocks: Sequence[Block], parameters: PeopleParameters
+    pairs: Path, model: Output, blocks: Sequence[Block], parameters: PeopleParameters
 ) -> None:
     with hdf5.opened(pairs, PAIRS) as file:
         nodes = hdf5.named_nodes(file)
         runs = [run for run in unbroken(blocks) if run[0].recording.name in nodes]
-        tapes = [tape_of(nodes[run.recording.name], run, (span,)) for run, *span in runs]  # type: ignore[arg-type]
-        save_pair_model(model.path, _trained(people, file, tapes, _states(file, tapes), parameters))
+        tapes = [tape_of(nodes[x.recording.name], x, ((start, end),)) for x, start, end in runs]
+        save_pair_model(model.path, _trained(file, tapes, _states(file, tapes), parameters))
 
 
 def train_on_tracked_recordings(
-    people: Path,
     pairs: Path,
     dictionary: Path,
     codes: Path,
@@ -70,20 +68,16 @@ def train_on_tracked_recordings(
         ):
             spans = joined_watch(read_watches(codes, block.chunks)).spans(start, end)
             tapes.append(tape := tape_of(nodes[block.recording.name], block, spans))
-            own = [event for event, _ in tape.bouts], tape.watched, tape.group
-            review = {
-                "partly": tape.partly,
-                "checks": tape.checks,
-                "picked": block.recording.picked,
-            }
-            filmed.append(Tape(partial(steps, block, start, end), *own, **review))  # type: ignore[arg-type]
+            own = [event for event, _ in tape.bouts], tape.watched, tape.group, False
+            review = tape.partly, tape.checks, block.recording.picked
+            filmed.append(Tape(partial(steps, block, start, end), *own, *review))
             rates += read_rates(codes, block.chunks, start, end)
         states, dictionaries = _states(file, tapes), read_dictionaries(dictionary)
         size, bouts = SliceEncoder.of(dictionaries, of_video).size, [one.bouts for one in tapes]
         scorer, seen = train_motion_scorer(filmed, bouts, states.labels, size, of_video)
         usual = PEOPLE_PRESETS["default"]["model"] | {"background": of_video.model.background}
         of_people = of_people.model_copy(update={"model": ModelParameters(**usual)})
-        of_tracks = _trained(people, file, tapes, states, of_people, seen)
+        of_tracks = _trained(file, tapes, states, of_people, seen)
     motion = Motion(dictionaries, scorer, least_fps(rates) if of_video.model.know_limits else 0)
     save_tracked_model(model.path, TrackedModel(of_video, of_tracks, motion))
 
@@ -114,20 +108,16 @@ def _states(pairs: h5py.File, tapes: Sequence[PairTape]) -> States:
 
 
 def _trained(
-    people: Path,
     pairs: h5py.File,
     tapes: Sequence[PairTape],
     states: States,
     parameters: PeopleParameters,
     seen: Sequence[Seen] = (),
 ) -> PairModel:
-    """The model takes new tracks to have the view, and the usual rate, that these had."""
+    """The model expects new tracks to have the usual rate that these had."""
     labelling, recipe = read_contents(pairs)
     detector = train_pair_detector(tapes, states, read_blocks(pairs), labelling, parameters, seen)
-    with hdf5.opened(people, PEOPLE) as file:
-        settled = {"fps": mode(tape.rows.clock.fps for tape in tapes), "view": read_view(file)}
-    if settled["view"] == "ground":
-        del settled["view"]
+    settled = {"fps": mode(tape.rows.clock.fps for tape in tapes)}
     features = parameters.pair_features.model_copy(update=settled)
     parameters = parameters.model_copy(update={"pair_features": features})
     return PairModel(parameters, Recipe(**recipe), detector, labelling)

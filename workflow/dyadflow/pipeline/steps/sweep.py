@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple, cast
@@ -116,20 +116,21 @@ def _choose_detectors(rivals: list[ScoredPoint], protocol: EvaluationProtocol, s
 def _choose_pair_models(
     rivals: list[ScoredPoint], protocol: EvaluationProtocol, seed: int
 ) -> Choice:
-    def merit(path: Path) -> float:
-        own = pair_scoring.model_of(path, "codes" in rivals[0].files).pairs
-        return (
-            own.detector.inner_event_f1
-            if own.labelling == "events"
-            else own.classifier.inner_accuracy
-        )
+    def trial(point: ScoredPoint, n: int) -> pair_scoring.Trial:
+        files, fold = point.files, cast(Any, point.tests[n])
+        own = fold, files["people"][0], files["pair_features"][0], files["model"][n]
+        if "codes" in files:
+            return pair_scoring.on_video(*own, files["codes"][n])
+        return pair_scoring.on_tracks(*own)
 
-    inner = [list(map(merit, rival.files["model"])) for rival in rivals]
-    winners, trials = [rivals[index] for index in np.argmax(inner, axis=0)], []
-    for n, (fold, (_, files, *_)) in enumerate(zip(rivals[0].tests, winners, strict=True)):
-        whole = files["people"][0], files["pair_features"][0]
-        codes = files["codes"][n] if "codes" in files else None
-        trials.append(pair_scoring.Trial(cast(Any, fold), files["model"][n], *whole, codes))
+    def merit(point: ScoredPoint, n: int) -> float:
+        own = trial(point, n).model
+        is_of_events = own.labelling == "events"
+        return own.detector.inner_event_f1 if is_of_events else own.classifier.inner_accuracy
+
+    folds = range(len(rivals[0].tests))
+    winners = [max(rivals, key=partial(merit, n=n)) for n in folds]
+    trials = map(trial, winners, folds)
     outcome = pair_scoring.evaluate(trials, protocol, seed)
     return Choice(outcome.figures, [one.variant.name for one in winners], outcome.write)
 
