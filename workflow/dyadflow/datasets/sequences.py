@@ -1,6 +1,7 @@
 """The sequences in a tracker's files, and which recording each belongs to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,21 @@ def extend(seen: dict[str, range], names: Sequence[str], person: "Ints", frame: 
         seen[names[index]] = range(min(so_far.start, first), max(so_far.stop, last + 1))
 
 
+def with_videos(sequences: Iterable[Tracked]) -> list[Tracked]:
+    """Give each the video of its name that lies beside its file, unless that file names one."""
+
+    @cache
+    def videos_in(folder: Path) -> dict[str, str]:
+        files = (one for one in sorted(folder.iterdir()) if one.suffix.lower() in VIDEO_SUFFIXES)
+        return {plain(one.stem): one.name for one in files}
+
+    def with_video(one: Tracked) -> Tracked:
+        video = one.stated.video or videos_in(one.stated.file.parent).get(plain(one.name), "")
+        return one._replace(stated=one.stated._replace(video=video))
+
+    return list(map(with_video, sequences))
+
+
 def sequences_of(videos: Sequence[Path], sequences: Iterable[Tracked]) -> dict[Path, Tracked]:
     """Return the sequence of each video that has one. A lone one of each go together."""
     sequences = list(sequences)
@@ -72,14 +88,18 @@ def no_tracks(video: Path, sequences: Iterable[Tracked]) -> DyadflowError:
 
 
 def clock_of(
-    tracked: Tracked, video: Path, given: float | None, usual: float = USUAL_FPS
+    tracked: Tracked,
+    video: Path,
+    given: float | None,
+    usual: float = USUAL_FPS,
+    rate_of: Callable[[Path], float] = video_rate,
 ) -> tuple[Clock, bool]:
     """Return its clock, and whether the rate is only assumed.
 
     The rate is the one `given`, or else that of its file or of its video.
     """
     is_video = video.suffix.lower() in VIDEO_SUFFIXES
-    fps = given or tracked.stated.fps or (is_video and video_rate(video))
+    fps = given or tracked.stated.fps or (is_video and rate_of(video))
     return tracked.clock(fps or usual), not fps
 
 

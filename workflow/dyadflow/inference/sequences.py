@@ -22,9 +22,11 @@ from dyadflow.datasets.sequences import (
     on_assumed_rate,
     sequences_of,
     tracked_time,
+    with_videos,
 )
 from dyadflow.errors import DyadflowError
 from dyadflow.inference.placing import check_units, place_people
+from dyadflow.io.annotations.media import even_rate
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.people import PEOPLE, frame_windows, read_notes, read_people, read_stated
@@ -40,6 +42,8 @@ class PlacedSequence(NamedTuple):
     clock: Clock
     video: Path
     """Which need not exist."""
+    fault: str = ""
+    """Why that video cannot be used. It is told in its turn, so that the others are done."""
 
     @property
     def name(self) -> str:
@@ -47,6 +51,8 @@ class PlacedSequence(NamedTuple):
 
     @contextmanager
     def opened(self) -> Iterator[h5py.Group]:
+        if self.fault:
+            raise DyadflowError(self.fault)
         with hdf5.opened(self.file, PEOPLE) as file:
             if (node := hdf5.named_nodes(file).get(self.name)) is None:
                 raise DyadflowError(f"Nobody is seen clearly in the tracks of {self.name}.")
@@ -99,22 +105,28 @@ def placed(
     videos: Sequence[Path] = (),
 ) -> Iterator[list[PlacedSequence]]:
     """Give the sequences of these `videos`, or else all. `fps` goes over any other rate."""
+    usual = parameters.fps or USUAL_FPS
     with TemporaryDirectory(prefix="dyadflow-") as folder:
         found: list[tuple[Path, Tracked]] = []
         for number, source in enumerate(sources):
             place_people(source, Output(path := Path(folder, f"{number}.h5"), {}), parameters)
             with hdf5.opened(path, PEOPLE) as file:
-                check_units(file, fps or parameters.fps or USUAL_FPS)
+                check_units(file, fps or usual)
                 check(source, file)
                 notes += [note for note in read_notes(file) if note not in notes]
-                found += [(path, _tracked(*one)) for one in hdf5.named_nodes(file).items()]
+                own = with_videos(_tracked(*one) for one in hdf5.named_nodes(file).items())
+                found += [(path, tracked) for tracked in own]
         filmed = {id(one): v for v, one in sequences_of(videos, (x for _, x in found)).items()}
         sequences, assumed = [], dict[str, Clock]()
         for path, tracked in found:
             if video := filmed.get(id(tracked)) if videos else tracked.path:
-                clock, is_assumed = clock_of(tracked, video, fps, parameters.fps or USUAL_FPS)
-                sequences.append(PlacedSequence(path, tracked, clock, video))
-                assumed |= {tracked.name: clock} if is_assumed else {}
+                try:
+                    clock, is_assumed = clock_of(tracked, video, fps, usual, even_rate)
+                except DyadflowError as fault:
+                    sequences.append(PlacedSequence(path, tracked, Clock(usual), video, str(fault)))
+                else:
+                    sequences.append(PlacedSequence(path, tracked, clock, video))
+                    assumed |= {tracked.name: clock} if is_assumed else {}
         notes += on_assumed_rate(assumed, "--fps")
         yield sequences
 
@@ -132,6 +144,8 @@ def sequence_for(
         raise DyadflowError("A scan with tracks takes no crop, since it looks at each pair.")
     if video not in sequences:
         raise DyadflowError(f"{video} has no tracks of its name. Give them as --people PATH.")
+    if sequences[video].fault:
+        raise DyadflowError(sequences[video].fault)
     return sequences[video]
 
 

@@ -17,9 +17,10 @@ from dyadflow.datasets.sequences import (
     on_assumed_rate,
     sequences_of,
     tracked_time,
+    with_videos,
 )
 from dyadflow.errors import DyadflowError, listed
-from dyadflow.io.annotations.media import video_seconds
+from dyadflow.io.annotations.media import even_rate, video_seconds
 from dyadflow.io.tracks.files import track_files
 from dyadflow.io.video.folders import VIDEO_SUFFIXES
 from dyadflow.pipeline.cache import StageVersions
@@ -39,18 +40,17 @@ class Tracks:
         self._content_keys, self._contents = content_keys, contents_of(self._path, content_keys)
         state = key_of(self._contents, versions["people"].key)
         known = content_keys.remembered(f"sequences of {self._path.absolute()}", state, self._list)
-        self.sequences = {
-            name: Tracked(
-                name, Stated(Path(file), *stated), {x: range(*at) for x, at in who.items()}
-            )
-            for name, (file, *stated), who in json.loads(known)
-        }
+        sequences = with_videos(
+            Tracked(name, Stated(Path(file), *stated), {x: range(*at) for x, at in people.items()})
+            for name, (file, *stated), people in json.loads(known)
+        )
+        self.sequences = {one.name: one for one in sequences}
         self.key = key_of(sorted(self._contents.values()), [*map(self.key_of, self.sequences)])
         self._assumed: dict[str, Clock] = {}
 
     def key_of(self, sequence: str) -> str:
         """Return what stands for one sequence's own file."""
-        file, *stated = self.sequences[sequence].stated
+        file, *stated, _ = self.sequences[sequence].stated
         return key_of(sequence, self._contents.get(file.as_posix(), self._contents), stated)
 
     def path(self, key: str) -> Path:
@@ -59,15 +59,23 @@ class Tracks:
             raise DyadflowError(CHANGED)
         return self._path
 
-    def clock(self, sequence: str, video: Path, coded_at: float | None = None) -> Clock:
-        """`coded_at` is the rate that an annotation file states for the video."""
-        tracked = self.sequences[sequence]
-        clock, is_assumed = clock_of(tracked, video, self._fps, coded_at or USUAL_FPS)
-        self._assumed |= {sequence: clock} if is_assumed and not coded_at else {}
-        return clock
+    def clock(self, sequence: str, video: Path) -> Clock:
+        return self.clock_of(Recording(video, sequence))
 
     def clock_of(self, coded: Recording) -> Clock:
-        return self.clock(coded.name, coded.path, coded.fps or coded.stated_fps)
+        """Take a recording that has its sequence's name."""
+        given, usual = self._fps or coded.fps, coded.stated_fps or USUAL_FPS
+        tracked = self.sequences[coded.name]
+        clock, is_assumed = clock_of(tracked, coded.path, given, usual, self._rate_of)
+        self._assumed |= {coded.name: clock} if is_assumed and not coded.stated_fps else {}
+        return clock
+
+    def _rate_of(self, video: Path) -> float:
+        """It takes a pass through the whole file, so it is remembered."""
+        if not video.is_file():
+            return 0
+        name, state = f"rate of {video.absolute()}", self._content_keys(video)
+        return float(self._content_keys.remembered(name, state, lambda: str(even_rate(video))))
 
     def notes(self) -> list[str]:
         return on_assumed_rate(self._assumed, "it as in 'pair_features={fps: 25}'")

@@ -13,6 +13,8 @@ from dyadflow.io.video.folders import FRAME_NAME, HIDDEN, MAYBE_MOVING, VIDEO_SU
 
 Index = dict[str, list[Path]]
 
+MOST_DRIFT = 0.5  # seconds
+
 
 class MediaFinder:
     """Looks where a path leads, then by name beside the file, and then in and below `folders`."""
@@ -158,6 +160,26 @@ def video_rate(path: Path) -> float:
 
     with opened(path) as container:
         return round(float(container.stream.average_rate or 0), 3)
+
+
+def even_rate(path: Path) -> float:
+    """Return the same, or refuse a video whose frames' numbers do not tell their times."""
+    if not (rate := video_rate(path)) or path.suffix.lower() in MAYBE_MOVING:
+        return rate
+    from dyadflow.io.video.containers import opened  # slow to import
+    from dyadflow.io.video.packets import Packets
+
+    with opened(path) as container:
+        times = sorted(packet.seconds for packet in Packets(container, rate).since(0))
+    if (
+        drift := max((abs(time - n / rate) for n, time in enumerate(times)), default=0)
+    ) > MOST_DRIFT:
+        raise DyadflowError(
+            f"The frames of {path} are unevenly spaced, so tracks that count them would be up to "
+            f"{drift:.1f} s off. Convert it to a constant rate, as with ffmpeg -fps_mode cfr, and "
+            "track that."
+        )
+    return rate
 
 
 def _as_stated(folder: Path, text: str) -> Path:
