@@ -24,9 +24,8 @@ from dyadflow.inference.sequences import PlacedSequence, placed
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.people import frame_windows, has_facings, read_people
 from dyadflow.method.classifiers.trained import Classifier
-from dyadflow.method.pairs.detector import PairDetector
+from dyadflow.method.pairs.detector import PairDetector, has_learned_facings
 from dyadflow.method.pairs.features import Recipe, features_around, stacked
-from dyadflow.method.pairs.interaction import has_learned_facings
 from dyadflow.method.pairs.lanes import LaneBuilder
 from dyadflow.method.pairs.near import close_pairs, nearest_pairs
 

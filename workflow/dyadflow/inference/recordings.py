@@ -16,7 +16,6 @@ from dyadflow.inference.scanning import Scan
 from dyadflow.inference.viewing import Viewing, fast_enough
 from dyadflow.method.detection.detector import Detector, Scored
 from dyadflow.method.detection.lanes import SliceEncoder, steps_of
-from dyadflow.method.pairs.motion import combined, pair_steps
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,8 @@ class RecordingModel(Scanner):
         slow: list[Gap] = []
         usable = fast_enough(views, self.least_fps, slow)
         if are_pairs:
+            from dyadflow.method.pairs.motion import combined, pair_steps  # slow to import
+
             steps = map(combined, pair_steps(usable))
             lanes = self.detector.score(steps, self.encoder.size, self.parameters.codes.power)
         else:

@@ -289,7 +289,7 @@ PEOPLE_STAGES = (
     Stage(
         "scan",
         Scope.OTHER,
-        step="scanning.scan_tracks",
+        step="pair_scanning.scan_tracks",
         needs=("model",),
         parameters=(PairFeatureParameters,),
         libraries=("numpy", "pandas", "scipy"),
@@ -318,7 +318,7 @@ CLOSING_STAGES = (
 # The same stages, with views on pairs, and a model that also has their features.
 _WITH_TRACKS: dict[str, dict[str, Any]] = {
     "flow": {
-        "step": "extraction.compute_flow_of_pairs",
+        "step": "pair_views.compute_flow_of_pairs",
         "needs": ("people",),
         "parameters": (FlowParameters, FramingParameters),
     },
@@ -332,7 +332,7 @@ _WITH_TRACKS: dict[str, dict[str, Any]] = {
         "needs": ("people", "pair_features", "codes", "model"),
     },
     "scan": {
-        "step": "scanning.scan_tracked_chunks",
+        "step": "pair_scanning.scan_tracked_chunks",
         "needs": ("model", "people", "descriptors", "network"),
     },
 }

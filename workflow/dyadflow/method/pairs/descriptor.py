@@ -1,11 +1,9 @@
 """The pair interaction descriptor: 36 pose configurations at each of 4 distances."""
 
 from itertools import product
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.method.compiled import kernel
@@ -58,31 +56,6 @@ def pair_descriptor(
     descriptors = np.zeros((len(offsets), SIZE), np.float32)
     _describe(np.ascontiguousarray(offsets), facings[0], facings[1], CONFIGURATION_OF, descriptors)
     return descriptors
-
-
-class PairDescriptor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """`pair_descriptor` as a transformer, which learns nothing.
-
-    A row holds one person and then the other, each as x, y and a heading or 8 pose scores.
-    """
-
-    def fit(self, pairs: ArrayLike, y: object = None) -> Self:
-        """Do nothing."""
-        return self
-
-    def transform(self, pairs: ArrayLike) -> Floats:
-        """Return descriptors (pairs, 144) of rows (pairs, 6) or (pairs, 20)."""
-        rows = np.asarray(pairs, float)
-        if rows.ndim != 2 or rows.shape[1] not in (6, 4 + 2 * POSES):
-            raise ValueError("pairs must have 6 columns (with headings) or 20 (with pose scores)")
-        a, b = np.hsplit(rows, 2)
-        facing = 2 if rows.shape[1] == 6 else slice(2, None)
-        return pair_descriptor(a[:, :2], b[:, :2], a[:, facing], b[:, facing])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit, tags.input_tags.allow_nan = False, True
-        return tags
 
 
 @kernel

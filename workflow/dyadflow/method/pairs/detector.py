@@ -9,6 +9,7 @@ from dyadflow.core.arrays import Floats
 from dyadflow.core.events import Event
 from dyadflow.core.sequences import Clock
 from dyadflow.method.classifiers.trained import Classifier
+from dyadflow.method.pairs.descriptor import CONFIGURATIONS, SIZE, compression_matrix
 from dyadflow.method.pairs.episodes import Episodes
 from dyadflow.method.pairs.features import ROLES, swapped
 from dyadflow.method.pairs.lanes import LaneBuilder, PairLane
@@ -73,3 +74,14 @@ def mixed(of_tracks: Floats, of_video: Floats, shares: Floats) -> Floats:
     """Return the weighted mean of two arrays (steps, labels, 2), in their sums and differences."""
     turn = np.array([[1, 1], [1, -1]])
     return np.asarray(((1 - shares) * (of_tracks @ turn) + shares * (of_video @ turn)) @ turn / 2)
+
+
+def has_learned_facings(classifier: Classifier) -> bool:
+    """Tell whether anyone's facing was known in training.
+
+    If none was, then at each distance every descriptor, and so every prototype or row of weights,
+    is in proportion to how many of the 64 cells each configuration sums.
+    """
+    learned = classifier.learned.get("prototypes", classifier.learned["weights"])
+    by_cell = learned[:, :SIZE].reshape(-1, CONFIGURATIONS) / compression_matrix().sum(axis=1)
+    return bool(np.ptp(by_cell, axis=1).max() > 1e-3 * abs(by_cell).max())

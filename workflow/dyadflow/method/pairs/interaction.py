@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,7 @@ from dyadflow.method.classifiers.ridge import KernelRidge
 from dyadflow.method.classifiers.svm import LinearSVM
 from dyadflow.method.classifiers.trained import Classifier
 from dyadflow.method.classifiers.training import ESTIMATORS, HeldOut, Training, train_classifier
-from dyadflow.method.pairs.descriptor import CONFIGURATIONS, SIZE, compression_matrix
+from dyadflow.method.pairs.descriptor import POSES, pair_descriptor
 from dyadflow.method.sampling import balanced_subsample
 
 # A sample is a bag of one instance, for which MI-SVM is only a slow way to the ordinary SVM.
@@ -49,15 +49,29 @@ def train_on_pairs(
     return train_classifier(training, kind, parameters, seed, blocks, rivals=rivals)
 
 
-def has_learned_facings(classifier: Classifier) -> bool:
-    """Tell whether anyone's facing was known in training.
+class PairDescriptor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """`pair_descriptor` as a transformer, which learns nothing.
 
-    If none was, then at each distance every descriptor, and so every prototype or row of weights,
-    is in proportion to how many of the 64 cells each configuration sums.
+    A row holds one person and then the other, each as x, y and a heading or 8 pose scores.
     """
-    learned = classifier.learned.get("prototypes", classifier.learned["weights"])
-    by_cell = learned[:, :SIZE].reshape(-1, CONFIGURATIONS) / compression_matrix().sum(axis=1)
-    return bool(np.ptp(by_cell, axis=1).max() > 1e-3 * abs(by_cell).max())
+
+    def fit(self, pairs: ArrayLike, y: object = None) -> Self:
+        """Do nothing."""
+        return self
+
+    def transform(self, pairs: ArrayLike) -> Floats:
+        """Return descriptors (pairs, 144) of rows (pairs, 6) or (pairs, 20)."""
+        rows = np.asarray(pairs, float)
+        if rows.ndim != 2 or rows.shape[1] not in (6, 4 + 2 * POSES):
+            raise ValueError("pairs must have 6 columns (with headings) or 20 (with pose scores)")
+        a, b = np.hsplit(rows, 2)
+        facing = 2 if rows.shape[1] == 6 else slice(2, None)
+        return pair_descriptor(a[:, :2], b[:, :2], a[:, facing], b[:, facing])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit, tags.input_tags.allow_nan = False, True
+        return tags
 
 
 class InteractionFeature(TransformerMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -10,17 +10,14 @@ from dyadflow.config.parameters import (
     DescriptorParameters,
     FlowParameters,
     FrameParameters,
-    FramingParameters,
     TrackingParameters,
     keeps_frames,
 )
 from dyadflow.core.arrays import Image
 from dyadflow.core.chunks import Chunk
 from dyadflow.core.excerpts import Footage
-from dyadflow.core.sequences import Clock, Tracked
 from dyadflow.inference.chunks import ChunkReader
 from dyadflow.inference.clips import working_frames
-from dyadflow.inference.sequences import PlacedSequence
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.clips import (
     CLUSTERS,
@@ -36,7 +33,6 @@ from dyadflow.io.artifacts.flow import FLOW, add_flow, read_flow, read_kept_fram
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.artifacts.sketches import write_sketch
 from dyadflow.io.artifacts.views import new_view, set_watch, write_views
-from dyadflow.io.video.frames import field_of_view
 from dyadflow.method.channels.channel import channel_named, describe_trajectories
 from dyadflow.method.clustering.clusters import cluster_trajectories
 from dyadflow.method.copies.sketches import Sketcher
@@ -54,24 +50,10 @@ def compute_flow(video: Footage, flow: Output, sketch: Output, parameters: FlowP
 
 
 def compute_flow_of_chunk(chunk: Chunk, flow: Output, parameters: FlowParameters) -> None:
-    _write_flow(ChunkReader(chunk, parameters), flow, parameters)
+    write_flow(ChunkReader(chunk, parameters), flow, parameters)
 
 
-def compute_flow_of_pairs(
-    people: Path,
-    chunk: Chunk,
-    tracks: tuple[Tracked, Clock],
-    flow: Output,
-    parameters: FlowParameters,
-    framing: FramingParameters,
-) -> None:
-    sequence = PlacedSequence(people, *tracks, chunk.footage.path)
-    with sequence.opened() as node:
-        pairs = sequence.views(node, framing.view_distance, field_of_view(*chunk.footage))
-        _write_flow(ChunkReader(chunk, parameters, pairs=pairs), flow, parameters)
-
-
-def _write_flow(reader: ChunkReader, flow: Output, parameters: FlowParameters) -> None:
+def write_flow(reader: ChunkReader, flow: Output, parameters: FlowParameters) -> None:
     with hdf5.create(flow, FLOW) as file:
         for segment, (timed, view, detail) in reader:
             moments = list(moments_of(timed, parameters))
