@@ -21,12 +21,12 @@ def rows_of(pairs, frames):
     return PairRows("xyz", CLOCK, a, b, frame)
 
 
-def events_of(scores, **kinds):
+def events_of(scores, rule=RULE, **kinds):
     """Take (frames, labels, 2) of x and y."""
     builder = LaneBuilder(CLOCK, 0.1, every_frame=True)
     builder.add(rows_of([(0, 1)], range(1, len(scores) + 1)), scores)
     settings = {"directed": [False] * 2, "exclusive": True, "complete": False, "background": []}
-    episodes = Episodes(["a", "b"], [RULE] * 2, 0.1, **settings | kinds)
+    episodes = Episodes(["a", "b"], [rule] * 2, 0.1, **settings | kinds)
     found = [event for one in builder for event in episodes.along(one, episodes.log_odds(one))]
     return sorted((e.start, e.end, e.label, e.actor + e.recipient) for e in found), found
 
@@ -101,3 +101,21 @@ def test_a_state_is_all_that_a_pair_does_and_unwatched_time_has_none():
     assert members[near[1:4]].tolist() == [[kick, no], [kick, shout], [no, shout]]
     assert members[reverse].tolist() == members[near[1:4], :, ::-1].tolist()
     assert (States([tape], nothing_counts=False).of_rows[0] >= 0).sum() == 30
+
+
+def test_a_broad_peak_is_one_point_and_two_peaks_are_two():
+    scores = np.zeros((100, 2, 2))
+    scores[10:20, 0] = scores[50:53, 0] = scores[58:61, 0] = 0.5
+    point = RULE._replace(log_steps=np.log(3), spread=0.2, seconds=0)
+    spans, _ = events_of(scores, rule=point)
+    assert [start for start, *_ in spans] == pytest.approx([1.5, 5.15, 5.95], abs=0.06)
+
+
+def test_an_event_that_goes_on_into_the_test_is_not_learned_from():
+    rows, event = (
+        rows_of([(0, 1), (0, 2)], range(1, 21)),
+        Event(1, 9, "a", actor="x", recipient="y"),
+    )
+    tape = PairTape(rows, np.ones(40), np.ones(40, bool), None, [], ((0, 2),), "", withheld=[event])
+    states = States([tape], nothing_counts=True).of_rows[0]
+    assert np.flatnonzero(states == UNKNOWN).tolist() == list(range(20, 40, 2))

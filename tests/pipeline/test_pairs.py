@@ -2,6 +2,7 @@ import shutil
 import sys
 
 import h5py
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -146,3 +147,18 @@ def test_collective_activity(data, tmp_path, preset, least):
     metrics = snakemake(tmp_path, people, f"preset={preset}", "name=a").metrics("a")
     assert (metrics["n_samples"], metrics["n_folds"], len(metrics["labels"])) == (437_464, 4, 8)
     assert metrics["balanced_accuracy"] >= least
+
+
+def test_in_a_lone_sequence_a_pair_does_not_teach_its_own_label(tmp_path):
+    rng, frames = np.random.default_rng(0), np.arange(900)
+    people = [
+        pd.DataFrame({"frame": frames, "person": n, "x": 30 * (n // 2) + x, "y": y, "heading": way})
+        for n, (x, y, way) in enumerate(rng.uniform(0, [3, 3, 360], (32, 3)))
+    ]
+    pd.concat(people).assign(sequence="s").to_csv(tmp_path / "people.csv", index=False)
+    labels = {"person_a": range(0, 32, 2), "person_b": range(1, 32, 2), "label": [*"ab"] * 8}
+    pd.DataFrame(labels).assign(sequence="s").to_csv(tmp_path / "pairs.csv", index=False)
+    done = snakemake(tmp_path, *TABLES, "model={max_samples: 500}")
+    assert "whole pairs were held out" in done.text
+    assert done.metrics("people")["n_samples"] == 16 * 900
+    assert done.metrics("people")["accuracy"] < 0.8

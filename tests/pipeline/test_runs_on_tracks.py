@@ -70,6 +70,9 @@ def test_every_way_to_new_tracks_finds_the_same_events(project, monkeypatch):
         30 * (found.end - found.start).sum(), rel=0.02
     )
 
+    middles = frames.set_index("frame").loc[(episodes.start_frame + episodes.end_frame) // 2]
+    assert (middles["actor"].to_numpy() == episodes["actor"].to_numpy()).mean() > 0.9
+
     monkeypatch.chdir(project)
     agreement = dyadflow.score(dyadflow.scan(model, "new/tracks"), "new/events.csv")
     assert agreement.loc["(all)", "event_f1"] > 0.45

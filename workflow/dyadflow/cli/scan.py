@@ -92,13 +92,13 @@ def scan(
     min_duration: float | None,
     ignore: list[Shares] | None,
     network: str | None,
-    people: list[Path] | None,
+    people: list[Path] | None = None,
     **part: Any,
 ) -> None:
     model: Any = ignoring(load_scanner(path, network), ignore)
-    settings = without_none(**{key: part.pop(key) for key in PAIR_SETTINGS})
+    settings = without_none(**{key: part.pop(key, None) for key in PAIR_SETTINGS})
     if people or model.input == "tracked recordings":
-        model = for_tracks(model).with_settings(**settings, **without_none(fps=part["fps"]))
+        model = for_tracks(model).with_settings(**settings, **without_none(fps=part.get("fps")))
     elif settings:
         raise DyadflowError(
             f"{path} is a model of video alone, which takes no settings for tracks."

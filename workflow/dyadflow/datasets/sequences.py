@@ -113,6 +113,11 @@ def on_assumed_rate(clocks: Mapping[str, Clock], setting: str) -> list[str]:
 
 def tracked_time(tracked: Tracked, clock: Clock, video: Path, seconds: float | None) -> Span:
     """Return the time that the tracks tell of. Refuse them if they outlast their video."""
+    if tracked.frames.start < 0:
+        raise DyadflowError(
+            f"The frames of {tracked.name} start at {tracked.frames.start}, so they have no times. "
+            "Count them from the start of their video."
+        )
     start, end = clock.span(tracked.frames)
     if seconds and end > 1.02 * seconds + SLACK:
         raise DyadflowError(

@@ -57,7 +57,7 @@ def agreement(
     has_pairs = all(any(names_pair(e) for one in side for e in one.events) for side in sides)
 
     watched = weights @ seconds
-    pair_time = weights @ (seconds * [count_pairs(one) * has_pairs for one in comparisons])
+    pair_time = weights @ (seconds * count_pairs(comparisons) * has_pairs)
     sums: dict[str, Figures] = {}
     by_frame: dict[str, Figures] = {}
     for label in sorted({label for own in tallies for label in own}):

@@ -35,6 +35,22 @@ def in_blocks(recording: Recording, count: int) -> list[tuple[float, float]]:
     return list(pairwise([0.0, *cuts, inf]))
 
 
+def by_pair_if_lasting(labelled: Recording, count: int) -> list[Recording]:
+    """Divide a lone sequence by its pairs, if blocks of time would cut most of its labels."""
+    cuts = [start for start, _ in in_blocks(labelled, count)[1:]]
+    seconds = [
+        (one.end - one.start, any(one.start < x < one.end for x in cuts)) for one in labelled.events
+    ]
+    if sum(own for own, is_cut in seconds if is_cut) <= sum(own for own, _ in seconds) / 2:
+        return [labelled]
+    of_pair: dict[str, list[Event]] = {}
+    for event in labelled.events:
+        of_pair.setdefault(" and ".join(sorted([event.actor, event.recipient])), []).append(event)
+    if len(of_pair) < 2:
+        return [labelled]
+    return [replace(labelled, events=tuple(own), group=pair) for pair, own in of_pair.items()]
+
+
 def block_name(number: int, start: float) -> str:
     return f"block {number}, from {format_time(start)}"
 

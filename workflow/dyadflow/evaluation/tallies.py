@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import inf
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -78,11 +79,13 @@ def tally(comparison: Comparison, tolerance: float) -> dict[str, Tally]:
     return tallies
 
 
-def count_pairs(comparison: Comparison) -> int:
-    """Return how many pairs either side names in the scored time, in either order."""
-    scored = comparison.scored
-    events = filter(names_pair, chain(comparison.found.events, comparison.truth.events))
-    return len({people_of(event) for event in events if within(scored, event.start, event.end)})
+def count_pairs(comparisons: Sequence[Comparison]) -> list[int]:
+    """Return how many pairs either side names in each one's recording, in any of its blocks."""
+    pairs: dict[Path, set[object]] = defaultdict(set)
+    for one in comparisons:
+        scored, events = one.scored, filter(names_pair, chain(one.found.events, one.truth.events))
+        pairs[one.truth.path] |= {people_of(x) for x in events if within(scored, x.start, x.end)}
+    return [len(pairs[one.truth.path]) for one in comparisons]
 
 
 class _Clock:

@@ -19,7 +19,7 @@ from dyadflow.core.pairs import PairRows
 from dyadflow.core.people import People
 from dyadflow.core.sequences import USUAL_FPS, Clock, Labelling
 from dyadflow.errors import DyadflowError
-from dyadflow.evaluation.predictions import best_labels, score_columns
+from dyadflow.evaluation.predictions import score_columns
 from dyadflow.inference.sequences import PlacedSequence, placed
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.people import frame_windows, has_facings, read_people
@@ -199,15 +199,22 @@ class PairModel:
     def _rows(
         self, sequence: str, rows: PairRows, scores: Floats, events: Sequence[Event]
     ) -> pd.DataFrame:
-        label = best_labels(self.labels, confidences := self.confidences(scores))
+        best = (confidences := self.confidences(scores)).argmax(axis=1)
+        there, back = scores[np.arange(len(rows)), best].T
+        actor = np.where(there >= back, rows.a, rows.b)
         if self.labelling == "events":  # only the smoothing tells whether anything happens
-            codes = np.full(len(rows), len(self.labels))
+            best[:] = len(self.labels)
             first, last = rows.clock.seconds(rows.frame[[0, -1]] + 0.5) if len(rows) else (0, 0)
             current = (one for one in events if one.start <= last and first <= one.end)
             for event in sorted(current, key=lambda one: one.score):
-                codes[rows.of(event)] = self.labels.index(event.label)
-            label = pd.Categorical.from_codes(codes, [*self.labels, ""])
-        table = rows_table(sequence, rows).assign(label=label)
+                own = rows.of(event)
+                best[own], actor[own] = self.labels.index(event.label), rows.number[event.actor]
+        labels = [*self.labels, *[""] * (self.labelling == "events")]
+        table = rows_table(sequence, rows).assign(label=pd.Categorical.from_codes(best, labels))
+        if self.recipe.directed:
+            has_actor = np.append(self.detector.episodes.directed, False)[best]
+            codes = np.where(has_actor, actor, len(rows.names))
+            table["actor"] = pd.Categorical.from_codes(codes, [*rows.names, ""])
         return table.join(score_columns(self.labels, confidences))
 
 

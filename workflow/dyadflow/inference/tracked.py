@@ -26,6 +26,7 @@ from dyadflow.io.video.folders import VIDEO_SUFFIXES
 from dyadflow.io.video.frames import field_of_view
 from dyadflow.method.detection.detector import highest
 from dyadflow.method.detection.lanes import SliceEncoder
+from dyadflow.method.pairs.lanes import note_on_absence, seconds_with_pairs
 from dyadflow.method.pairs.motion import MotionScorer, VideoScores, pair_steps
 
 
@@ -141,6 +142,8 @@ class TrackedModel(Scanner):
             if event.label not in background and (parts := within(spans, event.start, event.end))
             if parts[-1][1] - parts[0][0] >= (rules.min_duration or 0)
         ]
+        with_pairs = seconds_with_pairs((one for one, _ in judged), spans)
+        note = note_on_absence(with_pairs, sum(end - start for start, end in spans))
         odds = [(one.lane, log_odds) for one, log_odds in judged]
         curves = (Curves.sampled(self.labels, *highest(odds)),) if odds else ()
-        return Scan(with_boxes(events, node, sequence.clock), gaps, "", curves)
+        return Scan(with_boxes(events, node, sequence.clock), gaps, note, curves)

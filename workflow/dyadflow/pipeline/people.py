@@ -13,7 +13,7 @@ from dyadflow.core.sequences import USUAL_FPS, Clock, Labelling, Tracked
 from dyadflow.datasets.coded_tracks import on_their_clocks
 from dyadflow.datasets.sequences import no_tracks, sequences_of
 from dyadflow.errors import DyadflowError
-from dyadflow.evaluation.blocks import block_folds, default_protocol
+from dyadflow.evaluation.blocks import block_folds, by_pair_if_lasting, default_protocol
 from dyadflow.io.annotations.pair_labels import has_directions, read_pair_labels
 from dyadflow.io.tables.cells import LAST_FRAME
 from dyadflow.io.tracks.files import COLLECTIVE_ACTIVITY
@@ -35,6 +35,10 @@ from dyadflow.pipeline.tracks import Tracks
 AS_BOUTS = (
     "No label stands for no interaction, so in finding episodes, a pair without a label counts as "
     "doing nothing. If it is only uncoded, set unlabelled=unused."
+)
+BY_PAIR = (
+    "Most labels last through several blocks of time, so whole pairs were held out. They are of "
+    "one sequence, so expect less in another."
 )
 
 
@@ -70,6 +74,7 @@ class TrackedPeople(WithTracks):
     ) -> None:
         self.name, self.notes = str(config.people), []
         self.tracks = tracks = Tracks(config, versions, content_keys)
+        self._is_by_pair = False
         if has_pair_labels(config):
             coded = self._read_labels(config)
         else:
@@ -83,7 +88,7 @@ class TrackedPeople(WithTracks):
         self.coded = [replace(x, key=f"{x.name!r} {x.group!r}") for x in coded]
         count = config.folds if config.protocol != "none" else 1
         self.samples = list(blocks_of(self.coded, count, lambda *_: {}, self.keys[Scope.PAIRS]))
-        is_of_events = self.pairing.labelling == "events"
+        is_of_events = self.pairing.labelling == "events" or self._is_by_pair
         self.protocol = default_protocol(self.samples) if is_of_events else "leave-one-group-out"
         self.listing = self.name, listing_of(self.coded)
 
@@ -93,7 +98,7 @@ class TrackedPeople(WithTracks):
 
     def folds(self, protocol: EvaluationProtocol, parts: int, seed: int) -> tuple[Any, list[Any]]:
         """Where every sample has a label, a fold that lacks one of them would mislead."""
-        if self.pairing.labelling == "frames" and len(self.coded) > 1:
+        if self.pairing.labelling == "frames" and len(self.coded) > 1 and not self._is_by_pair:
             return super().folds(protocol, parts, seed)
         return block_folds(self.samples, protocol, parts, seed)
 
@@ -131,6 +136,10 @@ class TrackedPeople(WithTracks):
             raise DyadflowError(
                 "unlabelled: each sequence must be in one group, to have negatives."
             )
+        if not are_bouts and config.protocol != "none" and len(coded) == 1:
+            coded = by_pair_if_lasting(coded[0], config.folds)
+            self._is_by_pair = len(coded) > 1
+            self.notes += [BY_PAIR] * self._is_by_pair
         is_directed = not is_annotated and has_directions(source)
         own = {one.name: clocks[one.name] for one in coded}
         self.pairing = Pairing("bouts" if are_bouts else "frames", is_directed, own, coded)

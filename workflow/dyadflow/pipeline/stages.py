@@ -47,7 +47,7 @@ class Submission(NamedTuple):
 
 
 # How many clips, folds or points of a sweep go into one submission of each job group.
-JOB_GROUP_SIZES = {"checks": 50, "clips": 10, "folds": 3, "scores": 8, "scans": 10}
+JOB_GROUP_SIZES = {"checks": 50, "clips": 10, "folds": 3, "scores": 8, "scans": 10, "tracks": 1}
 MOST_MINUTES = 120  # of one submission, however many points of a sweep its clips or folds have
 
 
@@ -253,7 +253,7 @@ PEOPLE_STAGES = (
         parameters=(GroundParameters,),
         libraries=("openpyxl", "pandas", "scipy", "sleap_io"),
         published="people.h5",
-        submission=Submission("clips", minutes=5),
+        submission=Submission("tracks", minutes=5),
     ),
     Stage(
         "pair_features",
@@ -263,7 +263,7 @@ PEOPLE_STAGES = (
         parameters=(PairFeatureParameters,),
         libraries=("openpyxl", "scipy"),
         published="pairs.h5",
-        submission=Submission("clips", minutes=5),
+        submission=Submission("tracks", minutes=5),
     ),
     Stage(
         "model",

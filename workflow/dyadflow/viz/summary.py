@@ -26,7 +26,11 @@ def summary(folder: Path, left_out: Sequence[Mapping[str, str]], notes: Iterable
     lines = ["Trained on everything, with no evaluation."]
     if (folder / "metrics.json").exists():
         metrics = read_metrics(folder / "metrics.json")
-        lines = agreement_lines(metrics) if is_of_events(metrics) else accuracy_lines(metrics)
+        # Among bouts, the accuracy leaves out the harder part, which is to find them.
+        of_events = is_of_events(metrics) or (
+            metrics.get("labelling") == "bouts" and "sweep" not in metrics
+        )
+        lines = agreement_lines(metrics) if of_events else accuracy_lines(metrics)
     if (scanned := folder / SCANNED).exists():
         lines += [_of_scan(scanned)]
     if causes := left_out_lines(left_out):

@@ -35,7 +35,10 @@ def is_pair_table(path: Path) -> bool:
 
 
 def has_directions(path: Path) -> bool:
-    return any(set(DIRECTED) <= names and "person_a" not in names for names in _headers(path))
+    return any(
+        "sequence" in names and {"actor", "recipient"} & names and "person_a" not in names
+        for names in _headers(path)
+    )
 
 
 def _headers(path: Path) -> list[set[str]]:
@@ -104,16 +107,21 @@ def _frames(start: float | None, end: float | None, *clocks: Clock) -> range:
     )
 
 
+def _by_people(event: Event) -> tuple[list[str], float]:
+    return sorted([event.actor, event.recipient]), event.start
+
+
 def _conflicts(recordings: list[Recording]) -> Iterator[str]:
     for _, of_sequence in groupby(recordings, attrgetter("name")):
-        events = sorted(chain.from_iterable(one.events for one in of_sequence), key=BY_PAIR)
-        for (a, b), of_pair in groupby(events, attrgetter("actor", "recipient")):
+        events = sorted(chain.from_iterable(one.events for one in of_sequence), key=_by_people)
+        for (a, b), of_pair in groupby(events, lambda event: _by_people(event)[0]):
             last, *rest = of_pair
             for event in rest:
                 if event.start < last.end:
                     yield (
                         f"{event.origin}: {a} and {b} have another label or group in those frames "
-                        f"(from {last.origin}). Both start_frame and end_frame count as inside"
+                        f"(from {last.origin}). Both start_frame and end_frame count as inside, "
+                        "and labels that overlap need an events table"
                     )
                 else:
                     last = event

@@ -283,7 +283,7 @@ def _label_each_frame(model: Contents) -> Contents:
     if model["input"] != "people":
         return model
     labels, features = model["classifier"]["labels"], model["parameters"]["pair_features"]
-    features = features | {"view": "eye-level", "min_confidence": 0.3, "keypoints": {}}
+    features = features | {"view": "auto", "min_confidence": 0.3, "keypoints": {}}
     features |= {"infer_facing": False, "view_distance": 0.9}
     rule = {"smoothing": (12, 6, 0), "threshold": 5, "log_steps": 2.5, "spread": 1.5}
     detector = {

@@ -22,6 +22,7 @@ EVENT_COST = 1.0
 TAILS = 5  # degrees of freedom of Student's t, so that no length is ruled out
 HOPELESS = 15.0  # behind the best, an event that is under way is given up
 POINT = 1.5  # steps; events that are usually shorter are placed at their peak
+DIP = 0.25  # of the lesser of two peaks, to which the log odds fall between two points
 
 
 class Rule(NamedTuple):
@@ -64,7 +65,8 @@ def events_along(
     cost = 0.0 if is_point else EVENT_COST
     joint = np.log(rule.abutting) if rule.abutting and not is_point else -np.inf
     gains = np.append(0, np.cumsum(weights * (log_odds - least)))
-    for first, stop in _best_events(gains, rule.log_steps, rule.spread, cost, joint)[::-1].tolist():
+    spans = _best_events(gains, rule.log_steps, rule.spread, cost, joint)[::-1].tolist()
+    for first, stop in _one_for_each_peak(spans, log_odds - least) if is_point else spans:
         start, end = lane.edges[[first, stop]].tolist()
         if is_point:
             sureness = expit(log_odds[first:stop]) * lane.tracks[first:stop].clip(1)
@@ -73,6 +75,19 @@ def events_along(
             end = start + rule.seconds
         score = float(expit(max(log_odds[first:stop].mean(), least)))
         yield Event(start, end, label, score, lane.box_of(slice(first, stop)), *lane.who)
+
+
+def _one_for_each_peak(spans: list[list[int]], lead: Floats) -> list[list[int]]:
+    """Join the spans that no clear dip parts, or a broad peak would be several points."""
+    joined = spans[:1]
+    for first, stop in spans[1:]:
+        begun, ended = joined[-1]
+        lesser = min(lead[begun:ended].max(), lead[first:stop].max())
+        if lead[ended - 1 : first + 1].min() > DIP * lesser:
+            joined[-1] = [begun, stop]
+        else:
+            joined.append([first, stop])
+    return joined
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Follow each pair through time in a lane, whose steps hold the means of a few frames."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from dyadflow.core.arrays import Floats, Ints
 from dyadflow.core.pairs import PairRows
 from dyadflow.core.sequences import Clock
+from dyadflow.core.spans import Spans, intersection, union
 from dyadflow.method.detection.lanes import Lane
 from dyadflow.method.pairs.near import stride_at
 
@@ -19,6 +20,21 @@ class PairLane(NamedTuple):
     lane: Lane
     values: Floats
     """(steps, ...)"""
+
+
+def seconds_with_pairs(lanes: Iterable[PairLane], watched: Spans) -> float:
+    spans = union((float(one.lane.edges[0]), float(one.lane.edges[-1])) for one in lanes)
+    return sum(end - start for start, end in intersection(watched, spans))
+
+
+def note_on_absence(with_pairs: float, watched: float) -> str:
+    """An empty room and a tracker that has failed look alike, so the user has to tell."""
+    if with_pairs >= watched / 2:
+        return ""
+    return (
+        f"No two people are tracked near each other in {1 - with_pairs / watched:.0%} of the "
+        "watched time, so nothing can be found there. If the tracker failed, cut that time out."
+    )
 
 
 class _Steps(NamedTuple):

@@ -24,8 +24,9 @@ from dyadflow.method.detection.rows import Rows
 from dyadflow.method.detection.targets import Tape, steps_in
 from dyadflow.method.detection.training import fit_windows, kinds_of, with_hard_rows
 from dyadflow.method.detection.windows import CodeWindows, Linear, Near
-from dyadflow.method.pairs.bouts import Bout, widened
+from dyadflow.method.pairs.bouts import widened
 from dyadflow.method.pairs.lanes import PairLane
+from dyadflow.method.pairs.targets import PairTape
 from dyadflow.method.sampling import balanced_subsample
 
 SUM, DIFFERENCE = 0, 1
@@ -116,15 +117,17 @@ class MotionScorer:
 
 def train_motion_scorer(
     tapes: Sequence[Tape],
-    bouts: Sequence[Sequence[Bout]],
+    of_tracks: Sequence[PairTape],
     labels: Sequence[str],
     codes: int,
     parameters: VideoParameters,
 ) -> tuple[MotionScorer, list[VideoScores]]:
-    """Take each tape with its bouts. Return also each one's scores, from fits that left it out."""
+    """Take each tape with that of its tracks. Return also each one's held-out scores."""
     windows, filmed = CodeWindows(codes, parameters.codes.power), [t for t in tapes if t.lanes]
     nothing = Linear(np.zeros((len(labels), windows.sizes[1]), "f4"), np.zeros(len(labels), "f4"))
-    told = [x for tape, own in zip(tapes, bouts, strict=True) for x in _targets(tape, own, labels)]
+    told = [
+        x for tape, own in zip(tapes, of_tracks, strict=True) for x in _targets(tape, own, labels)
+    ]
     if not (told and (targets := np.concatenate(told))[..., 0].any()):
         return MotionScorer(nothing, nothing, None), [VideoScores([], len(labels))] * len(tapes)
     rows = Rows(filmed, parameters.model.inner_folds)
@@ -154,14 +157,14 @@ def train_motion_scorer(
     return MotionScorer(fit.linear, who, fit.probe), held_out
 
 
-def _targets(tape: Tape, bouts: Sequence[Bout], labels: Sequence[str]) -> Iterator[Floats]:
+def _targets(tape: Tape, of_tracks: PairTape, labels: Sequence[str]) -> Iterator[Floats]:
     """Yield for each lane (steps, labels, 3).
 
     These are how much of the step the label covers, the same with a minus if the second person
     does it, and whether anyone has looked for the label there.
     """
     of_pair = defaultdict(list)
-    for event, is_directed in (one for one in bouts if one.event.label in labels):
+    for event, is_directed in (one for one in of_tracks.bouts if one.event.label in labels):
         of_pair[frozenset([event.actor, event.recipient])].append((widened(event), is_directed))
     for lane in tape.lanes:
         targets = np.zeros((len(lane), len(labels), 3), np.float32)
@@ -175,4 +178,6 @@ def _targets(tape: Tape, bouts: Sequence[Bout], labels: Sequence[str]) -> Iterat
             if {check.actor, check.recipient} <= {*lane.who, ""}:
                 is_checked = steps_in(lane, intersection([span_of(check)], tape.watched))
                 targets[is_checked, labels.index(check.label), 2] = 1
+        for event in (x for x in of_tracks.withheld if {x.actor, x.recipient} == {*lane.who}):
+            targets[steps_in(lane, ((event.start, event.end),)), :, 2] = 0
         yield targets

@@ -43,6 +43,8 @@ class PairTape:
     partly: Spans = ()
     """Watched time of which only the checks tell."""
     checks: Sequence[Event] = ()
+    withheld: Sequence[Event] = ()
+    """Events that go on into time that is tested. One half would teach the other."""
 
     @property
     def fully_watched(self) -> Spans:
@@ -109,6 +111,8 @@ class States:
             before = states[own := rows.of(widened(event) if self.nothing_counts else event)]
             for number in np.unique(before).tolist():
                 states[own[before == number]] = self._number(self._all[max(number, 0)] | {done})
+        for event in tape.withheld:
+            states[rows.of(event)] = UNKNOWN
         return np.where(is_watched, states, UNKNOWN)
 
     def _forget_rare_overlaps(self) -> None:

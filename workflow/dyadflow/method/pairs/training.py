@@ -39,7 +39,10 @@ def states_of(tapes: Sequence[PairTape], labelling: Labelling) -> States:
     if not states.labels or len(known[known >= 0]) < 2:
         groups = ", ".join(sorted({tape.group for tape in tapes}))
         what = "fewer than two labels" if states.labels else "no event"
-        raise DyadflowError(f"The pairs seen in {groups} have {what} to learn.")
+        raise DyadflowError(
+            f"The pairs seen in {groups} have {what} to learn, in the time that a fold trains on. "
+            "Code more, in other sequences or at other times. protocol=none trains on everything."
+        )
     return states
 
 

@@ -12,6 +12,7 @@ from dyadflow.core.spans import within
 from dyadflow.method.detection.decoding import Rule, smoothed
 from dyadflow.method.detection.regression import INSIDE, mean_average_precision
 from dyadflow.method.detection.rules import fitted_rule, usual_rule
+from dyadflow.method.pairs.bouts import widened
 from dyadflow.method.pairs.detector import Seen, mixed
 from dyadflow.method.pairs.episodes import Episodes
 from dyadflow.method.pairs.lanes import PairLane
@@ -96,7 +97,8 @@ class Trials:
         lengths = defaultdict(list)
         for tape in self._tapes:
             for event in (event for event, _ in tape.bouts if event.label == label):
-                steps = max(round((event.end - event.start) / step), 1)
+                wide = widened(event)
+                steps = max(round((wide.end - wide.start) / step), 1)
                 lengths[tape, event.actor, event.recipient].append((event, steps))
         return list(lengths.values())
 

@@ -31,8 +31,13 @@ from dyadflow.io.artifacts.scans import write_found
 from dyadflow.io.artifacts.slices import read_slices, read_watches
 from dyadflow.method.detection.detector import highest
 from dyadflow.method.pairs.detector import Seen
-from dyadflow.method.pairs.lanes import PairLane
+from dyadflow.method.pairs.lanes import PairLane, note_on_absence, seconds_with_pairs
 from dyadflow.pipeline.steps.agreement import THRESHOLDS, Tested, compared, figures_of
+
+AMONG_LABELLED = (
+    "The accuracy in the report is only of which label fits a labelled frame. Event F1 and kappa "
+    "also count what is missed, and false alarms."
+)
 
 Filmed = Callable[[Block], tuple[Seen | None, Watch]]  # what a block's video says, and of when
 
@@ -107,6 +112,7 @@ def on_video(fold: Fold[Block], people: Path, pairs: Path, model: Path, codes: P
 
 def evaluate(trials: Iterable[Trial], protocol: EvaluationProtocol, seed: int) -> Outcome:
     tested, tables, folds, known = [], list[pd.DataFrame](), [], []
+    with_pairs = 0.0
     for trial in trials:
         folds.append(trial.fold)
         known.append((model := trial.model).labels)
@@ -116,7 +122,11 @@ def evaluate(trials: Iterable[Trial], protocol: EvaluationProtocol, seed: int) -
                 node = described.get(block.recording.name)
                 lanes = _lanes(trial, block, node, tables) if node else []
                 tested.append(_tested(trial, block, lanes, placed.get(block.recording.name), node))
+                with_pairs += seconds_with_pairs(lanes, tested[-1].comparisons[0.5].scored)
     figures = figures_of(tested, folds, known, [], protocol, seed)
+    figures["labelling"] = model.labelling
+    figures["notes"] += filter(None, [note_on_absence(with_pairs, figures["watched_seconds"])])
+    figures["notes"] += [AMONG_LABELLED] * (model.labelling == "bouts")
     if not model.recipe.directed:
         for own in figures, *figures["per_class"].values():
             own |= dict.fromkeys(("direction_accuracy", "direction_accuracy_interval"))

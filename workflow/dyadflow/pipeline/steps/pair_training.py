@@ -73,8 +73,8 @@ def train_on_tracked_recordings(
             filmed.append(Tape(partial(steps, block, start, end), *own, *review))
             rates += read_rates(codes, block.chunks, start, end)
         states, dictionaries = _states(file, tapes), read_dictionaries(dictionary)
-        size, bouts = SliceEncoder.of(dictionaries, of_video).size, [one.bouts for one in tapes]
-        scorer, seen = train_motion_scorer(filmed, bouts, states.labels, size, of_video)
+        size = SliceEncoder.of(dictionaries, of_video).size
+        scorer, seen = train_motion_scorer(filmed, tapes, states.labels, size, of_video)
         usual = PEOPLE_PRESETS["default"]["model"] | {"background": of_video.model.background}
         of_people = of_people.model_copy(update={"model": ModelParameters(**usual)})
         of_tracks = _trained(file, tapes, states, of_people, seen)
@@ -96,8 +96,10 @@ def tape_of(node: h5py.Group, block: Block, spans: Spans) -> PairTape:
     bouts = list(bouts_of(usable(coded.events), rows, distance))
     if not read_contents(node.file)[1]["directed"]:
         bouts = [Bout(event, False) for event, _ in bouts]
-    features, group = partial(read_features, node), coded.group or coded.key
-    about = bouts, watched, group, coded.partly, usable(coded.checks)
+    withheld = [x for x, _ in bouts if x.start < block.start or block.end < x.end]
+    bouts = [one for one in bouts if one.event not in withheld]
+    features, group = partial(read_features, node), coded.group or coded.name
+    about = bouts, watched, group, coded.partly, usable(coded.checks), withheld
     return PairTape(rows, distance, node["is_judged"][()], features, *about)
 
 
