@@ -15,6 +15,9 @@ from dyadflow.io.artifacts import people as people_file
 from dyadflow.io.artifacts.formats import Output
 from dyadflow.io.tables import parts
 from dyadflow.io.tracks import sorting
+from dyadflow.pipeline.cache import StageVersions
+from dyadflow.pipeline.keys import ContentKeys
+from dyadflow.pipeline.people import TrackedPeople
 from dyadflow.pipeline.steps.pairs import describe_pairs, put_on_the_ground
 
 HEADER = "sequence,frame,person,x,y,heading\n"
@@ -43,11 +46,14 @@ def read(tmp_path):
 @pytest.fixture
 def describe(tmp_path):
     def describe(labels, **settings):
+        config = {"people": str(labels), "preset": "paper", "pair_features": settings}
         if isinstance(labels, str):
             (tmp_path / "pairs.csv").write_text(labels)
-            labels = tmp_path / "pairs.csv"
-        pairs, parameters = Output(tmp_path / "pairs.h5", {}), PairFeatureParameters(**settings)
-        describe_pairs(tmp_path / "people.h5", labels, pairs, parameters)
+            config |= {name: str(tmp_path / f"{name}.csv") for name in ("people", "pairs")}
+        config = load_config(config | {"unlabelled": "unused"})
+        source = TrackedPeople(config, StageVersions(config), ContentKeys(tmp_path / "keys"), None)
+        pairs, parameters = Output(tmp_path / "pairs.h5", {}), config.part(PairFeatureParameters)
+        describe_pairs(tmp_path / "people.h5", pairs, *source.pairing, parameters)
         return contents(tmp_path / "pairs.h5")
 
     return describe

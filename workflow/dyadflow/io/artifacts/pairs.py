@@ -18,7 +18,7 @@ from dyadflow.core.sequences import Clock, Labelling
 from dyadflow.io.artifacts import hdf5
 from dyadflow.io.artifacts.formats import Format
 
-PAIRS = Format("pairs", version=1)
+PAIRS = Format("pairs", version=2)
 BLOCKS = ("descriptor", "context", "keypoints", "roles")
 ROWS_A_READ = 16_384
 UNITS = {

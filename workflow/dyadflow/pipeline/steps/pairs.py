@@ -9,6 +9,7 @@ import numpy as np
 
 from dyadflow.config.parameters import GroundParameters, PairFeatureParameters
 from dyadflow.core.arrays import Ints
+from dyadflow.core.events import BY_PAIR
 from dyadflow.core.people import People
 from dyadflow.core.recordings import Recording
 from dyadflow.core.sequences import Clock, Labelling
@@ -71,6 +72,7 @@ class _Labels:
         number = {name: index for index, name in enumerate(hdf5.text(node["names"]))}
         events = [(event, one.group) for one in labelled for event in one.events]
         events = [(e, group) for e, group in events if {e.actor, e.recipient} <= number.keys()]
+        events.sort(key=lambda one: BY_PAIR(one[0]))
         self._pairs = [sorted([number[e.actor], number[e.recipient]]) for e, _ in events]
         spans = (clock.frames(event.start, event.end) for event, _ in events)
         self._spans = np.array([(one.start, one.stop) for one in spans]).reshape(-1, 2)
