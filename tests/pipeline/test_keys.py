@@ -149,7 +149,7 @@ def edit(tmp_path):
         ("method/limits.py", "(counted + 0.1)", "(counted + 0.2)", "metrics"),
         ("core/excerpts.py", "min(self.x, other.x)", "max(self.x, other.x)", "flow"),
         ("core/features.py", "self.start + self.steps / 2", "self.start", "clusters"),
-        ("io/artifacts/model.py", "    version=", "    version=1", "model"),
+        ("io/artifacts/model.py", '"model", version=', '"model", version=1', "model"),
         ("core/__init__.py", '__version__ = "', '__version__ = "1', None),
         (
             "core/recordings.py",
