@@ -10,7 +10,17 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed.timing import Bench
 
-PARTS = ("cold", "warm", "growth", "recordings", "network", "pairs", "planning", "kernels")
+PARTS = (
+    "cold",
+    "warm",
+    "growth",
+    "recordings",
+    "network",
+    "pairs",
+    "tracks",
+    "planning",
+    "kernels",
+)
 
 
 def main() -> None:
