@@ -43,7 +43,7 @@ def test_keypoints_tell_who_does_what_to_whom(mice):
     assert metrics["direction_accuracy"] > 0.9
     assert not (results / "predictions.csv").exists()
     for said in mice.text, (results / "report.html").read_text():
-        assert "from above" in said
+        assert "taken to be overhead" in said
         assert "taken to be 30 a second" in said
 
 
@@ -66,12 +66,13 @@ def test_every_way_to_new_tracks_finds_the_same_events(project, monkeypatch):
     found = pd.read_csv(scanned).dropna(subset="label").reset_index()
     assert episodes[["label", "actor"]].equals(found[["label", "actor"]])
     assert (episodes["start_frame"] / 30).tolist() == pytest.approx(found["start"], abs=0.02)
-    assert frames["label"].notna().sum() == pytest.approx(
-        30 * (found.end - found.start).sum(), rel=0.02
-    )
+    inside = {n for x in episodes.itertuples() for n in range(x.start_frame, x.end_frame + 1)}
+    assert frames["label"].notna().equals(frames["frame"].isin(inside))
 
-    middles = frames.set_index("frame").loc[(episodes.start_frame + episodes.end_frame) // 2]
-    assert (middles["actor"].to_numpy() == episodes["actor"].to_numpy()).mean() > 0.9
+    for x in episodes.itertuples():
+        assert set(frames[frames["frame"].between(x.start_frame, x.end_frame)]["actor"]) == {
+            x.actor
+        }
 
     monkeypatch.chdir(project)
     agreement = dyadflow.score(dyadflow.scan(model, "new/tracks"), "new/events.csv")

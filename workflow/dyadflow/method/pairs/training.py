@@ -1,5 +1,6 @@
 """Train a detector on tapes of pairs. All that is chosen is chosen on parts that were held out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from dyadflow.method.pairs.tuning import Trials, packed
 
 STEPS_AN_EVENT = 6  # at least, for the label whose events are shortest
 UNIT_SECONDS = 20  # in a lone group, so much of one pair's time stays in one inner fold
+LEAST_SHARE = 0.25  # of the events, by each of two, from which their order is not tried
 ORDER_GAIN = 0.02  # in mean average precision, for which the order of two names is used
 
 
@@ -58,7 +60,7 @@ def train_pair_detector(
     density = 1 if labelling == "events" else stride_at(tapes[0].rows.clock.fps)
     lesson = _Lesson(tapes, states, blocks, parameters, _step(tapes, states.labels), density)
     scorer, trials = lesson.fit(is_ordered=False)
-    if labelling == "events" and ROLES in blocks and _are_the_same_two(tapes):
+    if labelling == "events" and ROLES in blocks and _may_have_roles(tapes):
         rival = lesson.fit(is_ordered=True)
         if rival.trials.precision() > trials.precision() + ORDER_GAIN:
             scorer, trials = rival
@@ -85,9 +87,13 @@ def _step(tapes: Sequence[PairTape], labels: Sequence[str]) -> float:
     return float(np.clip(min(usual) / STEPS_AN_EVENT, 1 / JUDGED_A_SECOND, 1 / RATE))
 
 
-def _are_the_same_two(tapes: Sequence[PairTape]) -> bool:
-    """Such as a resident and an intruder, of whom only one may have been coded."""
-    return len(names := {tuple(tape.rows.names) for tape in tapes}) == 1 and len(names.pop()) == 2
+def _may_have_roles(tapes: Sequence[PairTape]) -> bool:
+    """Tell whether they are always the same two, such as a resident and an intruder, of whom only
+    one may have been coded."""
+    names = {tuple(tape.rows.names) for tape in tapes}
+    actors = Counter(x.event.actor for tape in tapes for x in tape.bouts if x.is_directed)
+    both_act = len(actors) > 1 and min(actors.values()) >= LEAST_SHARE * actors.total()
+    return len(names) == 1 and len(names.pop()) == 2 and not both_act
 
 
 @dataclass(frozen=True)
