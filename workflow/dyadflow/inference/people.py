@@ -1,6 +1,7 @@
 """A model of pairs, applied to new tracks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -104,7 +105,7 @@ class PairModel:
 
     def sequences(
         self, sources: Sequence[Path], notes: list[str], videos: Sequence[Path] = ()
-    ) -> Any:
+    ) -> AbstractContextManager[list[PlacedSequence]]:
         """Place the people as in training, for the length of a `with` block."""
         return placed(sources, self.parameters.pair_features, self.fps, self.check, notes, videos)
 

@@ -21,7 +21,7 @@ from dyadflow.datasets.sequences import (
 )
 from dyadflow.errors import DyadflowError, listed
 from dyadflow.io.annotations.media import even_rate, video_seconds
-from dyadflow.io.tracks.files import track_files
+from dyadflow.io.tracks.files import class_names, track_files
 from dyadflow.io.video.folders import VIDEO_SUFFIXES
 from dyadflow.pipeline.cache import StageVersions
 from dyadflow.pipeline.keys import ContentKeys, key_of
@@ -51,7 +51,8 @@ class Tracks:
     def key_of(self, sequence: str) -> str:
         """Return what stands for one sequence's own file."""
         file, *stated, _ = self.sequences[sequence].stated
-        return key_of(sequence, self._contents.get(file.as_posix(), self._contents), stated)
+        own = (one.as_posix() for one in (file, class_names(file)) if one)
+        return key_of(sequence, [self._contents.get(one, self._contents) for one in own], stated)
 
     def path(self, key: str) -> Path:
         """Return the file or folder, if it still has the content behind that key."""
