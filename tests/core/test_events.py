@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from dyadflow.core.events import Event, EventMerger, merge_events, totals
+from dyadflow.core.events import Event, merge_events, totals
 from dyadflow.core.excerpts import Box
 from dyadflow.core.labels import background_among
 
@@ -41,11 +41,9 @@ def test_only_the_same_people_continue_an_event():
     assert len(merge_events([first, replace(second, recipient="z")], gap=0)) == 2
 
 
-@pytest.mark.parametrize(("exclusive", "wholes"), [(False, [0, 1, 0]), (True, [0, 1, 2])])
-def test_another_label_in_between_ends_an_event_only_if_labels_are_exclusive(exclusive, wholes):
-    merger = EventMerger(gap=1, exclusive=exclusive)
-    parts = Event(0, 2, "a"), Event(2, 2.5, "b"), Event(2.5, 4, "a")
-    assert list(map(merger.add, parts)) == wholes
+def test_another_label_in_between_does_not_end_an_event():
+    events = [Event(0, 1, "a"), Event(1, 1.5, "b"), Event(1.5, 3, "a")]
+    assert merge_events(events, gap=1) == [Event(0, 3, "a"), events[1]]
 
 
 @pytest.mark.parametrize("fps", [0.3, 25, 29.97, 1000])

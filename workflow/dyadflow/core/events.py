@@ -70,43 +70,25 @@ class EventRules:
             object.__setattr__(self, "background", [self.background])
 
 
-class EventMerger:
-    """Merges events that continue one another, as they arrive.
+def merge_events(events: Iterable[Event], gap: float) -> list[Event]:
+    """Return the events by their starts, with those that continue one another merged.
 
     One continues another if they have the same label and people, their boxes meet, and no more than
-    `gap` seconds lie between them. The merged event spans both, and has the higher score. If labels
-    are `exclusive`, an event also ends for good when the same people start one of another label.
+    `gap` seconds lie between them. The merged event spans both, and has the higher score.
     """
-
-    def __init__(self, gap: float, exclusive: bool = False) -> None:
-        self.events: list[Event] = []
-        self._gap, self._exclusive = gap, exclusive
-        self._open: dict[tuple[str, str], list[int]] = {}
-
-    def add(self, event: Event) -> int:
-        """Return the index in `events` that it went into. Each pair's come by their starts."""
-        who = event.actor, event.recipient
-        recent = [
-            i for i in self._open.get(who, ()) if self.events[i].end + self._gap >= event.start
-        ]
-        self._open[who] = recent
-        for index in recent:
-            if whole := _joined(self.events[index], event):
-                self.events[index] = whole
-                return index
-        if self._exclusive:
-            recent.clear()
-        recent.append(len(self.events))
-        self.events.append(event)
-        return recent[-1]
-
-
-def merge_events(events: Iterable[Event], gap: float) -> list[Event]:
-    """Return the events by their starts, merged as `EventMerger` does."""
-    merger = EventMerger(gap)
+    merged: list[Event] = []
+    recent: dict[tuple[str, str], list[int]] = {}
     for event in sorted(events, key=attrgetter("start")):
-        merger.add(event)
-    return merger.events
+        who = event.actor, event.recipient
+        recent[who] = [i for i in recent.get(who, ()) if merged[i].end + gap >= event.start]
+        for index in recent[who]:
+            if whole := _joined(merged[index], event):
+                merged[index] = whole
+                break
+        else:
+            recent[who].append(len(merged))
+            merged.append(event)
+    return merged
 
 
 def _joined(first: Event, second: Event) -> Event | None:
