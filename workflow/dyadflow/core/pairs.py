@@ -46,10 +46,13 @@ class PairRows:
         own = (a * len(self.names) + b) * FRAMES
         return order[slice(*np.searchsorted(keys, [own + frames.start, own + frames.stop]))]
 
-    def during(self, start: float, end: float) -> Ints:
-        """Return the rows of all pairs in that time."""
+    def during(self, start: float, end: float, event: Event) -> Ints:
+        """Return the rows in that time of all pairs that hold whomever the event names."""
         (order, frames), wanted = self._by_frame, self.clock.frames(start, end)
-        return order[slice(*np.searchsorted(frames, [wanted.start, wanted.stop]))]
+        rows = order[slice(*np.searchsorted(frames, [wanted.start, wanted.stop]))]
+        for person in (self.number[name] for name in (event.actor, event.recipient) if name):
+            rows = rows[(self.a[rows] == person) | (self.b[rows] == person)]
+        return rows
 
     def lie_in(self, spans: Spans) -> Mask:
         middles = self.clock.seconds(self.frame + 0.5)

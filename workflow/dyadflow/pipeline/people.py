@@ -36,7 +36,7 @@ AS_BOUTS = (
     "No label stands for no interaction, so in finding episodes, a pair without a label counts as "
     "doing nothing. If it is only uncoded, set unlabelled=unused."
 )
-BY_PAIR = (
+PAIRS_HELD_OUT = (
     "Most labels last through several blocks of time, so whole pairs were held out. They are of "
     "one sequence, so expect less in another."
 )
@@ -139,7 +139,7 @@ class TrackedPeople(WithTracks):
         if not are_bouts and config.protocol != "none" and len(coded) == 1:
             coded = by_pair_if_lasting(coded[0], config.folds)
             self._is_by_pair = len(coded) > 1
-            self.notes += [BY_PAIR] * self._is_by_pair
+            self.notes += [PAIRS_HELD_OUT] * self._is_by_pair
         is_directed = not is_annotated and has_directions(source)
         own = {one.name: clocks[one.name] for one in coded}
         self.pairing = Pairing("bouts" if are_bouts else "frames", is_directed, own, coded)

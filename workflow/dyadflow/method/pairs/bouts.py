@@ -28,15 +28,11 @@ def widened(event: Event) -> Event:
 def bouts_of(events: Iterable[Event], rows: PairRows, distance: Floats) -> Iterator[Bout]:
     """Yield those whose people are found. Who is not named is taken to be whoever is nearest."""
     for event in events:
-        named = [rows.number[name] for name in (event.actor, event.recipient) if name]
-        if len(named) == 2:
+        if event.actor and event.recipient:
             yield Bout(event, True)
             continue
         wide = widened(event)
-        own = rows.during(wide.start, wide.end)
-        for person in named:
-            own = own[(rows.a[own] == person) | (rows.b[own] == person)]
-        if not len(own):
+        if not len(own := rows.during(wide.start, wide.end, event)):
             continue
         # A sum, so that a pair who are there throughout beat one who only brush past.
         _, firsts, pair = np.unique(rows.pair[own], return_index=True, return_inverse=True)
@@ -44,4 +40,4 @@ def bouts_of(events: Iterable[Event], rows: PairRows, distance: Floats) -> Itera
         a, b = rows.names[rows.a[row]], rows.names[rows.b[row]]
         if event.actor == b or event.recipient == a:
             a, b = b, a
-        yield Bout(replace(event, actor=a, recipient=b), bool(named))
+        yield Bout(replace(event, actor=a, recipient=b), bool(event.actor or event.recipient))

@@ -99,12 +99,7 @@ class States:
         if self.nothing_counts:
             states[rows.lie_in(tape.fully_watched)] = NOTHING
             for check in tape.checks:
-                own = rows.during(*span_of(check))
-                for person in (
-                    rows.number[name] for name in (check.actor, check.recipient) if name
-                ):
-                    own = own[(rows.a[own] == person) | (rows.b[own] == person)]
-                states[own] = NOTHING
+                states[rows.during(*span_of(check), check)] = NOTHING
         for event, is_directed in tape.bouts:
             is_first = rows.number[event.actor] < rows.number[event.recipient]
             done = event.label, (THERE if is_first else BACK) if is_directed else EITHER
